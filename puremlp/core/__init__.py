@@ -1,0 +1,1 @@
+"""The mathematics. Read matrix, activations, losses, network, scalar, batch, optimizers."""

@@ -1,0 +1,75 @@
+"""Ways to turn a gradient into a step.
+
+θ is every weight and bias in one flat list, and g = ∂L/∂θ. What an optimizer remembers between
+steps is passed in and handed back.
+"""
+
+from math import sqrt
+
+from .network import Layer
+from .shapes import Vector, pairs
+
+
+def gradient_descent(theta: Vector, g: Vector, alpha: float) -> Vector:
+    """θ ← θ − α g
+
+    Derived in gradient-descent.md#one-step.
+    """
+    return [theta_i - alpha * g_i for theta_i, g_i in pairs(theta, g)]
+
+
+def momentum(
+    theta: Vector, g: Vector, v: Vector, alpha: float, beta: float = 0.9
+) -> tuple[Vector, Vector]:
+    """v ← β v + g, then θ ← θ − α v
+
+    The velocity v starts at 0. Returns the new θ and v.
+    Derived in gradient-descent.md#momentum.
+    """
+    v = [beta * v_i + g_i for v_i, g_i in pairs(v, g)]
+    return gradient_descent(theta, v, alpha), v
+
+
+def adam_moments(
+    g: Vector, m: Vector, v: Vector, beta_1: float = 0.9, beta_2: float = 0.999
+) -> tuple[Vector, Vector]:
+    """m ← β₁ m + (1 − β₁) g, and v ← β₂ v + (1 − β₂) g²
+
+    Running means of the gradient and of its square. Both start at 0.
+    Derived in gradient-descent.md#adam.
+    """
+    m = [beta_1 * m_i + (1.0 - beta_1) * g_i for m_i, g_i in pairs(m, g)]
+    v = [beta_2 * v_i + (1.0 - beta_2) * g_i * g_i for v_i, g_i in pairs(v, g)]
+    return m, v
+
+
+def adam_direction(
+    m: Vector, v: Vector, t: int, beta_1: float = 0.9, beta_2: float = 0.999, epsilon: float = 1e-8
+) -> Vector:
+    """m̂ / (√v̂ + ε), with m̂ = m / (1 − β₁ᵗ) and v̂ = v / (1 − β₂ᵗ)
+
+    Adam is gradient descent along this direction in place of g. The step t counts from 1.
+    Derived in gradient-descent.md#adam.
+    """
+    c_1, c_2 = 1.0 - beta_1**t, 1.0 - beta_2**t
+    return [(m_i / c_1) / (sqrt(v_i / c_2) + epsilon) for m_i, v_i in pairs(m, v)]
+
+
+def l2_penalty(layers: list[Layer], lam: float) -> float:
+    """λ/2 · Σ W²
+
+    Biases are not penalised.
+    Derived in gradient-descent.md#l2.
+    """
+    return lam / 2 * sum(w * w for W, _ in layers for row in W for w in row)
+
+
+def add_l2_gradient(gradients: list[Layer], layers: list[Layer], lam: float) -> list[Layer]:
+    """dW ← dW + λ W
+
+    Derived in gradient-descent.md#l2.
+    """
+    return [
+        Layer([[d + lam * w for d, w in pairs(dW_j, W_j)] for dW_j, W_j in pairs(dW, W)], db)
+        for (dW, db), (W, _) in pairs(gradients, layers)
+    ]
