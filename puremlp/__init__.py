@@ -1,0 +1,45 @@
+"""A neural network in pure Python, written to be read. Start in `puremlp.core`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import PuremlpError
+from .core.network import Layer, Network
+from .data import datasets
+from .models import Classifier, Regressor, load
+
+if TYPE_CHECKING:
+    from .data.csv_file import read_csv
+    from .data.idx_file import read_idx
+    from .tutor.check import check
+    from .tutor.explain import explain
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Classifier",
+    "Layer",
+    "Network",
+    "PuremlpError",
+    "Regressor",
+    "check",
+    "datasets",
+    "explain",
+    "load",
+    "read_csv",
+    "read_idx",
+]
+
+# Imported on first use, which keeps `import puremlp` quick, above all in a browser.
+_HOMES = {
+    "check": ".tutor.check",
+    "explain": ".tutor.explain",
+    "read_csv": ".data.csv_file",
+    "read_idx": ".data.idx_file",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'puremlp' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -1,0 +1,57 @@
+"""The `puremlp` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..core.errors import PuremlpError
+from ..text import printable
+
+COMMANDS = {
+    "demo": "train a small network and watch it learn",
+    "train": "train a model on your own file",
+    "predict": "predict each row of a file with a saved model",
+    "explain": "work through one step of backpropagation, number by number",
+    "check": "check the gradients that your own code computes",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # for ∂, δ and ░
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words).parse_args(words or ["--help"])
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (PuremlpError, OSError) as error:
+        print("puremlp:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\npuremlp: stopped.", file=sys.stderr)
+        return 130
+    return status
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="puremlp", description="A neural network in pure Python, written to be read."
+    )
+    parser.add_argument("--version", action="version", version=f"puremlp {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
+        if words[:1] == [name]:  # importing only what is used keeps start-up quick
+            module = import_module(f".{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

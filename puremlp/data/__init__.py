@@ -1,0 +1,1 @@
+"""Where records come from: bundled sets, generated sets, and files."""

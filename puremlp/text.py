@@ -1,0 +1,22 @@
+"""Users' text, made safe to show."""
+
+import unicodedata
+
+# Control codes, line separators, lone surrogates, and the marks that reverse a line's direction.
+_UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+_UNSAFE = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+
+def printable(value: object) -> str:
+    r"""The value as one line of text that cannot command a terminal or break an XML file.
+
+    >>> print(printable("red\x1b[31m\n"))
+    red\x1b[31m\n
+    """
+    text = str(value)
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(c)[1:-1] if c in _UNSAFE or unicodedata.category(c) in _UNSAFE_CATEGORIES else c
+        for c in text
+    )

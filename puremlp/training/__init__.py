@@ -1,0 +1,1 @@
+"""From a learner's rows and labels to a trained, saved model."""

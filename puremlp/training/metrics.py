@@ -1,0 +1,37 @@
+"""Scores. Outputs and targets hold one record in each row."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.losses import argmax
+from ..core.shapes import Matrix, pairs
+
+
+def accuracy(outputs: Matrix, targets: Matrix) -> float:
+    """The share of records whose largest output is at the 1 of their one-hot target."""
+    return sum([t[argmax(y)] for y, t in pairs(outputs, targets)]) / len(targets)
+
+
+def r_squared(outputs: Matrix, targets: Matrix) -> float:
+    """R² = 1 − Σ (t − y)² / Σ (t − mean t)², averaged over the targets.
+
+    It is 1 for a perfect fit, and 0 for always guessing the mean.
+    """
+    scores = []
+    for y, t in pairs([*zip(*outputs)], [*zip(*targets)]):
+        if min(t) == max(t):  # nothing varies, so there is no share to explain
+            scores.append(1.0 if y == t else 0.0)
+        else:
+            ratio = math.dist(t, y) / math.dist(t, [sum(t) / len(t)] * len(t))
+            scores.append(1 - ratio * ratio)
+    return sum(scores) / len(scores)
+
+
+def confusion(
+    actual: Sequence[Any], predicted: Sequence[Any], classes: Sequence[Any]
+) -> list[list[int]]:
+    """Row i, column j: how many records of `classes[i]` were predicted as `classes[j]`."""
+    counts = Counter(pairs(actual, predicted))
+    return [[counts[truth, guess] for guess in classes] for truth in classes]

@@ -1,0 +1,1 @@
+"""Tools that teach: finite differences, worked examples, a gradient checker, a diagnosis."""
