@@ -1,0 +1,101 @@
+"""Run a page's examples, and lay each one out above its real output."""
+
+import html
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from .fences import Fence
+from .highlight import highlight
+from .runner import Result, run
+
+
+class Examples:
+    """One page's examples, which share a namespace and a folder."""
+
+    def __init__(self, folder: Path, complain: Callable[[str], None]) -> None:
+        self.folder, self.complain = folder, complain
+        self.namespace: dict[str, Any] = {}
+        self.count = 0
+
+    def render(self, fence: Fence) -> str | None:
+        """Run the block and return its HTML, or None if it is only to be read."""
+        if "file" in fence.options:
+            return self._file(fence)
+        if fence.language == "python":
+            return self._python(fence)
+        if fence.language == "console":
+            return self._console(fence)
+        return None
+
+    def _file(self, fence: Fence) -> str:
+        (self.folder / fence.options["file"]).write_text(fence.body, encoding="utf-8")
+        name = html.escape(fence.options["file"])
+        return (
+            f'<div class="example-file" data-file="{name}"{_hidden(fence)}>'
+            f'<div class="example-name">{name}</div>{highlight(fence.body, fence.language)}</div>'
+        )
+
+    def _python(self, fence: Fence) -> str:
+        self.count += 1
+        is_figure = "figure" in fence.options
+        namespace = dict(self.namespace) if is_figure else self.namespace
+        with chdir(self.folder):
+            result = run(fence.body, namespace, f"<example {self.count}>")
+        self._expect(fence, fence.body, result.error)
+        if is_figure:
+            caption = html.escape(fence.options["figure"])
+            return (
+                f'<figure class="figure" data-search-exclude>{result.as_html()}'
+                f"{caption and f'<figcaption>{caption}</figcaption>'}</figure>"
+            )
+        return (
+            f'<div class="example" data-example="{self.count}">'
+            f'<div class="example-source"{_hidden(fence)}>{highlight(fence.body, "python")}</div>'
+            f"{_output(result, fence)}</div>"
+        )
+
+    def _console(self, fence: Fence) -> str:
+        lines = fence.body.replace("\\\n", "\0").strip().splitlines()
+        return "".join(self._command(line.replace("\0", "\\\n"), fence) for line in lines if line)
+
+    def _command(self, line: str, fence: Fence) -> str:
+        words = shlex.split(line.replace("\\\n", ""), comments=True)
+        if words[:2] != ["$", "puremlp"]:
+            self.complain(f"A console block holds only `$ puremlp ...` lines, not: {line}")
+            return highlight(line, "console")
+        done = subprocess.run(
+            [sys.executable, "-m", *words[1:]],
+            cwd=self.folder,
+            env={**os.environ, "PYTHONUNBUFFERED": "1", "COLUMNS": "80"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        self._expect(fence, line, done.stdout or "(no output)" if done.returncode else "")
+        output = _output(Result(done.stdout), fence)
+        return f'<div class="example example-command">{highlight(line, "console")}{output}</div>'
+
+    def _expect(self, fence: Fence, source: str, error: str) -> None:
+        if error and "fails" not in fence.options:
+            self.complain(f"This example failed:\n{source}\n{error}")
+        if not error and "fails" in fence.options:
+            self.complain(f"This example is marked `fails`, but it ran:\n{source}")
+
+
+def _hidden(fence: Fence) -> str:
+    return " hidden" if "hidden" in fence.options else ""
+
+
+def _output(result: Result, fence: Fence) -> str:
+    lines = result.text.splitlines()
+    most = int(fence.options.get("lines", len(lines)))
+    if len(lines) > most:
+        result = result._replace(text="\n".join([*lines[:most], "…"]))
+    return f'<div class="example-output" data-search-exclude>{result.as_html()}</div>'

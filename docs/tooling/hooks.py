@@ -1,0 +1,31 @@
+"""Where MkDocs calls the tooling."""
+
+import sys
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this as a lone file
+
+from docs.tooling import npm
+from docs.tooling.extension import Site
+
+site = Site()
+
+
+def on_config(config: MkDocsConfig) -> None:
+    npm.install()
+    config["markdown_extensions"].append(site)
+
+
+def on_files(files: Files, config: MkDocsConfig) -> None:
+    katex = npm.MODULES / "katex" / "dist"
+    for path in [katex / "katex.min.css", *katex.glob("fonts/*.woff2")]:
+        address = f"assets/katex/{path.relative_to(katex).as_posix()}"
+        files.append(File.generated(config, address, abs_src_path=str(path)))
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
+    site.page = page.file.src_uri

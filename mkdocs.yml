@@ -1,0 +1,95 @@
+site_name: puremlp
+site_description: A neural network in pure Python, with every function beside its derivation.
+
+nav:
+  - Home: index.md
+  - Lessons:
+      - 1. Notation: notation.md
+      - 2. The forward pass: forward-pass.md
+      - 3. Activations: activations.md
+      - 4. Losses: losses.md
+      - 5. Softmax: softmax.md
+      - 6. Backpropagation, one record: scalar-backpropagation.md
+      - 7. Backpropagation, a batch: batch-backpropagation.md
+      - 8. Gradient descent: gradient-descent.md
+      - 9. Checking gradients: gradient-checking.md
+      - Coming from the tutorials: tutorials.md
+  - Playground: playground.md
+  - Guides:
+      - Three demos: demos.md
+      - Classifier and Regressor: models.md
+      - Your own data: own-data.md
+      - Explain one step: explain.md
+      - Check your own code: check.md
+      - When training goes wrong: when-training-goes-wrong.md
+      - Pictures: pictures.md
+      - In the browser: pyodide.md
+  - Reference:
+      - Equations: equations.md
+      - API: api.md
+      - Commands: commands.md
+      - The model file: model-file.md
+      - The tests: tests.md
+  - Project:
+      - Architecture: architecture.md
+      - A fast matrix product: fast-matmul.md
+      - Speed: speed.md
+      - Changelog: changelog.md
+
+exclude_docs: |
+  /node_modules/
+  /tooling/
+  /package*.json
+  /eslint.config.js
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.tabs
+    - navigation.top
+    - toc.follow
+    - toc.integrate
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra_css:
+  - assets/katex/katex.min.css
+  - assets/site.css
+
+hooks:
+  - docs/tooling/hooks.py
+
+plugins:
+  - search
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - md_in_html
+  - toc: { permalink: true, toc_depth: 2 }
+  - pymdownx.arithmatex: { generic: true }
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.snippets: { check_paths: true, base_path: [!relative $config_dir] }
+  - pymdownx.superfences
+  - pymdownx.tabbed: { alternate_style: true }
