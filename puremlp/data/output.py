@@ -1,0 +1,70 @@
+"""Writing a file without ever harming one."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..core.errors import PuremlpError
+from .opening import FilePath
+
+
+def require_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> None:
+    """Refuse a path that cannot be written, or that is one of the job's other files.
+
+    Call it before the work starts, so that no result is lost to a mistyped name.
+    """
+    target = Path(os.path.realpath(path))
+    for other in filter(None, inputs):
+        both_exist = os.path.exists(other) and target.exists()
+        if target == Path(os.path.realpath(other)) or (both_exist and target.samefile(other)):
+            raise _refusal(path, f"that would overwrite {other}. Choose another name")
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        raise _refusal(path, "it names a folder, not a file")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise _refusal(path, "it is read-only")
+    if not _is_stream(path):
+        if not target.parent.is_dir():
+            raise _refusal(path, f"there is no folder {target.parent}")
+        try:
+            draft = _draft(target)
+            draft.touch(exist_ok=False)
+            draft.unlink()
+        except OSError as error:
+            raise _refusal(path, error.strerror) from None
+
+
+def write_atomically(path: FilePath, text: str) -> None:
+    """Write UTF-8 text so that `path` holds either what it held before or all of the new text."""
+    require_writable(path)
+    content = text.encode("utf-8", errors="backslashreplace")
+    target = Path(os.path.realpath(path))  # a link stays a link
+    draft = _draft(target)
+    try:
+        if _is_stream(path):
+            Path(path).write_bytes(content)
+            return
+        with open(draft, "xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise _refusal(path, error.strerror) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: FilePath) -> bool:
+    """Whether this is a pipe or a device, such as /dev/stdout, which must not be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _draft(target: Path) -> Path:
+    return target.with_name(f".puremlp-{os.urandom(6).hex()}.tmp")
+
+
+def _refusal(path: FilePath, reason: str | None) -> PuremlpError:
+    return PuremlpError(f"Cannot write {path}: {reason}.")
