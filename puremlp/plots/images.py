@@ -1,0 +1,145 @@
+"""Grids of small images: records, predictions, and the weights of a first layer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from ..core.errors import PuremlpError
+from ..core.network import Network
+from ..core.shapes import Vector
+from ..models import Model
+from ..training.inputs import Row, as_rows
+from .canvas import MARGIN, Canvas, Picture
+from .given import label_pairs, listed, network_of, numbers
+from .lettering import counted, number
+from .style import INK, NEGATIVE, POSITIVE, SWATCH, VERMILION, Key, signed_colour, swatch_key
+
+MOST_IMAGES = 24
+LEVELS = 12  # shades from blank to full
+GAP = 10
+WRONG = Key("predicted wrongly", SWATCH, {"fill": "none", "stroke": VERMILION, "stroke_width": 2})
+
+
+class Tile(NamedTuple):
+    pixels: Row
+    captions: Sequence[object] = ()
+    is_wrong: bool = False
+
+
+def image_grid(
+    images: Any, captions: Any = None, width: int | None = None, *, title: str = "Images"
+) -> Picture:
+    """The first 24 images, each a flat list of pixels, row after row.
+
+    Images that are not square need their `width`. If any pixel is negative, colours show signs.
+    """
+    rows = as_rows(images)
+    lines = [[]] * len(rows) if captions is None else [[c] for c in listed(captions, "captions")]
+    if len(lines) != len(rows):
+        raise PuremlpError(f"There are {len(rows)} images, but {len(lines)} captions.")
+    return _grid(list(map(Tile, rows, lines)), width, title, "", "image")
+
+
+def prediction_grid(
+    images: Any,
+    actual: Any,
+    predicted: Any,
+    only_wrong: bool = False,
+    width: int | None = None,
+    *,
+    title: str | None = None,
+) -> Picture:
+    """The first 24 images with their predicted and actual labels, or the first 24 mistakes."""
+    rows, pairs = as_rows(images), label_pairs(actual, predicted)
+    if len(pairs) != len(rows):
+        raise PuremlpError(f"There are {len(rows)} images, but {len(pairs)} labels.")
+    tiles = [
+        Tile(pixels, [f"predicted {guess}", f"actual {truth}"], guess != truth)
+        for pixels, (truth, guess) in zip(rows, pairs)
+        if guess != truth or not only_wrong
+    ]
+    if title is None:
+        title = "Mistakes" if only_wrong else "Predictions"
+    wrong = sum(tile.is_wrong for tile in tiles)
+    note = f"The network gets {wrong:,} of {counted(len(rows), 'image')} wrong. "
+    return _grid(tiles, width, title, note, "mistake" if only_wrong else "image")
+
+
+def weight_images(
+    model: Model | Network, width: int | None = None, *, title: str = "First-layer weights"
+) -> Picture:
+    """Each first-layer unit's weights, laid out like the image that it looks at."""
+    tiles = [Tile(row, [f"unit {j + 1}"]) for j, row in enumerate(network_of(model).layers[0].W)]
+    note = "Ink on a blue pixel raises the unit's weighted sum, and on an orange one lowers it. "
+    return _grid(tiles, width, title, note, "unit")
+
+
+def image_width(pixels: int, width: int | None = None) -> int:
+    """The width that was given, once checked, or else the side of a square."""
+    if width is None and math.isqrt(pixels) ** 2 == pixels:
+        return math.isqrt(pixels)
+    if width is None:
+        raise PuremlpError(f"{pixels:,} pixels do not make a square. Give the image's width.")
+    if not isinstance(width, int) or width < 1 or pixels % width:
+        raise PuremlpError(f"{pixels:,} pixels do not make rows of {width!r}.")
+    return width
+
+
+def _grid(tiles: list[Tile], width: int | None, title: str, note: str, noun: str) -> Picture:
+    if len(tiles) > MOST_IMAGES:
+        note += f"These are the first {MOST_IMAGES} of {counted(len(tiles), noun)}."
+    canvas, tiles = Canvas(title, note), tiles[:MOST_IMAGES]
+    if not tiles:
+        return canvas.finish()
+    images = [
+        [v if math.isfinite(v) else 0.0 for v in numbers(t.pixels, "An image")] for t in tiles
+    ]
+    width = image_width(len(images[0]), width)
+    height = len(images[0]) // width
+    full = max(abs(v) for image in images for v in image)
+    signed = min(map(min, images)) < 0
+    if signed:
+        ends = [(-full, NEGATIVE, 1), (-full / 2, NEGATIVE, 0.5), (0, INK, 0.05)]
+        ends += [(full / 2, POSITIVE, 0.5), (full, POSITIVE, 1)]
+        canvas.legend([swatch_key(number(v, 2), fill, opacity) for v, fill, opacity in ends])
+    elif any(tile.is_wrong for tile in tiles):
+        canvas.legend([WRONG])
+
+    across = 5 if len(tiles) <= 5 or len(tiles) in (9, 10, 15, 20) else 6
+    side = (canvas.room + GAP) / across - GAP
+    pixel = side / max(width, height)
+    row_height = pixel * height + 15 * len(tiles[0].captions) + GAP + 4
+    for n, (tile, image) in enumerate(zip(tiles, images)):
+        x = MARGIN + n % across * (side + GAP) + (side - pixel * width) / 2
+        y = canvas.y + GAP + n // across * row_height
+        box = {"x": x, "y": y, "width": pixel * width, "height": pixel * height, "rx": 3}
+        canvas.add("rect", **box, opacity=0.05)
+        place = f"translate({x:.1f} {y + pixel / 2:.1f}) scale({pixel:.4f})"
+        group = canvas.add("g", transform=place, shape_rendering="crispEdges")
+        for level, d in _strokes(image, width, full or 1.0).items():
+            stroke = signed_colour(level) if signed else INK
+            canvas.add("path", "", group, d=d, stroke=stroke, opacity=abs(level) / LEVELS)
+        if tile.is_wrong:
+            canvas.add("rect", **box, **WRONG.paint)
+        for line, caption in enumerate(tile.captions):
+            middle, level_y = x + pixel * width / 2, y + pixel * height + 12 + 15 * line
+            canvas.text(
+                middle, level_y, caption, "middle", 11, side + 6, opacity=0.72 if line else 1
+            )
+    canvas.y += math.ceil(len(tiles) / across) * row_height
+    return canvas.finish()
+
+
+def _strokes(image: Vector, width: int, full: float) -> dict[int, str]:
+    """For each shade, a path whose strokes cover the pixels of that shade."""
+    paths: dict[int, str] = defaultdict(str)
+    for row, start in enumerate(range(0, len(image), width)):
+        column = 0
+        for level, run in groupby(round(v / full * LEVELS) for v in image[start : start + width]):
+            length = len(list(run))
+            if level:
+                paths[level] += f"M{column} {row}h{length}"
+            column += length
+    return paths
