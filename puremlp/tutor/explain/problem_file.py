@@ -1,0 +1,95 @@
+"""A problem as a small JSON file that a student types. The format is described in explain.md."""
+
+import json
+from typing import Any
+
+from ... import limits
+from ...core import scalar
+from ...core.errors import PuremlpError
+from ...core.network import Layer, Network
+from ...core.shapes import Matrix, Vector, shape
+from ...data.opening import FilePath, open_bytes
+from ...training.settings import require_room
+from .problem import Problem
+
+KEYS = ["layers", "hidden", "output", "loss", "x", "target", "learning_rate"]
+
+
+def read_json(path: FilePath) -> dict[str, Any]:
+    """The file's one object, which may be a problem or a saved model."""
+    with open_bytes(path, limits.MODEL_BYTES) as file:
+        content = file.read(limits.MODEL_BYTES)
+    try:
+        document = json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise PuremlpError(
+            f"{path} is not JSON at line {error.lineno}, column {error.colno}: {error.msg}.\n"
+            'JSON wants "straight double quotes", numbers like 0.5 and -0.5, no comments, '
+            "and no comma before ] or }."
+        ) from None
+    except (ValueError, RecursionError) as error:
+        raise PuremlpError(f"{path} cannot be read as JSON: {error}") from None
+    if not isinstance(document, dict):
+        raise PuremlpError(f'{path} must hold one object: {{"layers": [...], "x": [...], ...}}.')
+    return document
+
+
+def network_in(document: dict[str, Any]) -> Network:
+    """The network that a problem file describes. A key that is not known is refused."""
+    for key in document:
+        if key not in KEYS:
+            raise PuremlpError(f"There is no key {key!r:.40}, only {', '.join(KEYS)}.")
+    given = document.get("layers")
+    if not isinstance(given, list):
+        raise PuremlpError('"layers" must be a list, such as [{"W": [[0.1, 0.2]], "b": [0.3]}].')
+    limits.require_within(limits.LAYERS + 1, len(given), "layers")
+    choices = {key: document[key] for key in ("hidden", "output", "loss") if key in document}
+    network = Network([_layer(layer, k + 1) for k, layer in enumerate(given)], **choices)
+    require_room(network.sizes)
+    return network
+
+
+def to_json(problem: Problem) -> str:
+    """The file that poses this problem, with a line for each layer."""
+    network, x, t, alpha, *_ = problem
+    layers = ",\n".join(f"    {json.dumps(layer._asdict())}" for layer in network.layers)
+    rest = [network.hidden, network.output, network.loss, x, t, alpha]
+    values = [f"[\n{layers}\n  ]", *map(json.dumps, rest)]
+    return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in zip(KEYS, values)) + "\n}"
+
+
+def _layer(given: Any, k: int) -> Layer:
+    if not isinstance(given, dict) or given.keys() not in ({"W", "b"}, {"w", "b"}):
+        raise PuremlpError(
+            f'Layer {k} needs two keys: "b" for its biases, and either "W", with a row for each '
+            'unit, or "w", with a row for each input.'
+        )
+    key = "W" if "W" in given else "w"
+    rows, b = given[key], _numbers(given["b"], f'Layer {k}\'s "b"')
+    rows = rows if isinstance(rows, list) else [rows]
+    matrix: Matrix = [_numbers(row, f'Each row of layer {k}\'s "{key}"') for row in rows]
+    try:
+        shape(matrix)
+    except PuremlpError as error:
+        raise PuremlpError(f'Layer {k}\'s "{key}" is not a matrix. {error}') from None
+    if key == "w" and len(matrix[0]) != len(b):
+        raise PuremlpError(
+            f'Layer {k} has {len(matrix[0])} columns in "w", one for each unit, '
+            f"but {len(b)} biases."
+        )
+    return Layer(matrix if key == "W" else scalar.swap_layout(matrix), b)
+
+
+def _numbers(given: Any, what: str) -> Vector:
+    if not isinstance(given, list) or not all(type(value) in (int, float) for value in given):
+        raise PuremlpError(f"{what} must be a list of numbers, not {json.dumps(given):.60}.")
+    return given
+
+
+def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for key, value in items:
+        if key in document:
+            raise PuremlpError(f"the key {key!r:.40} appears twice in one object.")
+        document[key] = value
+    return document
