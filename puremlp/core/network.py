@@ -77,20 +77,17 @@ def uniform_layers(sizes: Sequence[int], rng: Random) -> list[Layer]:
     `sizes` is the number of inputs, then each layer's number of units.
     Derived in gradient-descent.md#initial-weights.
     """
-    return [
-        Layer(_uniform(units, inputs, 0.5, rng), _uniform(1, units, 0.5, rng)[0])
-        for inputs, units in pairwise(sizes)
-    ]
+    return [_random_layer(inputs, units, 0.5, rng) for inputs, units in pairwise(sizes)]
 
 
 def fan_in_layers(sizes: Sequence[int], rng: Random) -> list[Layer]:
-    """W ~ uniform(−r, r) with r = √(3 / inputs), and b = 0
+    """W, b ~ uniform(−r, r), with r = √(3 / inputs)
 
-    Each z then varies about as much as one input does, however many inputs there are.
+    Each W·x then varies about as much as one input does, however many inputs there are.
     Derived in gradient-descent.md#initial-weights.
     """
     return [
-        Layer(_uniform(units, inputs, math.sqrt(3 / inputs), rng), [0.0] * units)
+        _random_layer(inputs, units, math.sqrt(3 / inputs), rng)
         for inputs, units in pairwise(sizes)
     ]
 
@@ -125,8 +122,9 @@ def unflatten(theta: Vector, like: list[Layer]) -> list[Layer]:
     return layers
 
 
-def _uniform(rows: int, columns: int, r: float, rng: Random) -> Matrix:
-    return [[rng.uniform(-r, r) for _ in range(columns)] for _ in range(rows)]
+def _random_layer(inputs: int, units: int, r: float, rng: Random) -> Layer:
+    W = [[rng.uniform(-r, r) for _ in range(inputs)] for _ in range(units)]
+    return Layer(W, [rng.uniform(-r, r) for _ in range(units)])
 
 
 def _one_of(choices: list[str], name: str, what: str) -> str:

@@ -25,7 +25,8 @@ def test_uniform_layers():
 def test_fan_in_layers():
     for (W, b), inputs in zip(fan_in_layers([200, 50, 100], Random(0)), [200, 50], strict=True):
         weights = [w for row in W for w in row]
-        assert shape(W) == (len(b), inputs) and not any(b)
+        assert shape(W) == (len(b), inputs)
+        assert pvariance(b) == pytest.approx(1 / inputs, rel=0.3)
         assert pvariance(weights) == pytest.approx(1 / inputs, rel=0.05)
         assert fmean(weights) == pytest.approx(0, abs=0.01)
 
