@@ -11,7 +11,7 @@ from .curves import learning_curves
 from .diagram import network_diagram
 from .fit import regression_fit
 from .given import Sample, network_of, sample_of
-from .images import prediction_grid, weight_images
+from .images import prediction_grids, weight_images
 from .regions import decision_regions
 
 MOST_TARGETS = 4
@@ -30,9 +30,7 @@ def model_pictures(model: Model, X: Any, y: Any) -> list[Picture]:
         pictures.append(confusion_matrix(y, predicted, model.classes_))
         if has_images:
             images = model.encoder_.align(as_rows(X), column_names(X))
-            pictures.append(prediction_grid(images, y, predicted))
-            if predicted != list(y):
-                pictures.append(prediction_grid(images, y, predicted, only_wrong=True))
+            pictures += prediction_grids(images, y, predicted)
         elif sample.features and any(label in model.classes_ for label in sample.labels):
             pictures.append(decision_regions(model, X, y))
     else:

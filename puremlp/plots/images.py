@@ -67,6 +67,13 @@ def prediction_grid(
     return _grid(tiles, width, title, note, "mistake" if only_wrong else "image")
 
 
+def prediction_grids(images: Any, actual: Any, predicted: Any) -> list[Picture]:
+    """The first predictions, and then the mistakes if there are any."""
+    any_wrong = any(truth != guess for truth, guess in label_pairs(actual, predicted))
+    choices = [False, True] if any_wrong else [False]
+    return [prediction_grid(images, actual, predicted, only_wrong) for only_wrong in choices]
+
+
 def weight_images(
     model: Model | Network, width: int | None = None, *, title: str = "First-layer weights"
 ) -> Picture:

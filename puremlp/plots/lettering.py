@@ -54,4 +54,4 @@ def _ems(character: str) -> float:
         return 0.34
     if character in "mwMW@%…—" or unicodedata.east_asian_width(character) in "WF":
         return 1.0
-    return 0.7 if character.isupper() else 0.6
+    return 0.7 if character.isupper() else 0.585

@@ -34,9 +34,8 @@ def inputs_at(spots: Matrix, features: list[Feature], inputs: Matrix) -> Matrix:
     Every other input takes the value that a least-squares fit to the real `inputs` expects there.
     """
     columns = transpose(inputs)
-    means = [fmean(column) for column in columns]
-    rest = [[value - mean for value in column] for column, mean in zip(columns, means)]
-    records = [means] * len(spots)
+    rest = list(map(_centred, columns))
+    records = [list(map(fmean, columns))] * len(spots)
     for axis, feature in enumerate(features):
         i, (_, centre, spread) = feature.input, feature.scaling
         along = rest[i]  # the part of this feature that the earlier ones do not explain
@@ -57,8 +56,7 @@ def chosen_features(sample: Sample, wanted: Sequence[str | int] | None) -> list[
     if not sample.features:
         raise PuremlpError("Decision regions need a column of numbers, and these are categories.")
     if wanted is None:
-        ranked = sorted(sample.features, key=lambda f: -_separation(f, sample))
-        return sorted(ranked[:2], key=lambda feature: feature.column)
+        return sample.features if len(sample.features) <= 2 else _most_telling(sample)
     known: dict[Any, Feature] = {key: f for f in sample.features for key in (f.name, f.column)}
     asked = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
     found = [known[key] for key in asked if isinstance(key, str | int) and key in known]
@@ -70,16 +68,30 @@ def chosen_features(sample: Sample, wanted: Sequence[str | int] | None) -> list[
     return found
 
 
-def _separation(feature: Feature, sample: Sample) -> float:
-    """The share of the feature's variance that lies between the classes."""
-    values = [x[feature.input] for x in sample.inputs]
-    mean = fmean(values)
+def _most_telling(sample: Sample) -> list[Feature]:
+    """The feature that best parts the classes, and the one that then adds the most."""
+    columns = {f: _centred([x[f.input] for x in sample.inputs]) for f in sample.features}
+    first = max(columns, key=lambda f: _separation(columns[f], sample.labels))
+    known = columns.pop(first)
+    size = dot(known, known) or 1.0
+    news = {f: _moved(c, -dot(c, known) / size, known) for f, c in columns.items()}
+    second = max(news, key=lambda f: _separation(news[f], sample.labels))
+    return sorted([first, second], key=lambda feature: feature.column)
+
+
+def _separation(centred: Vector, labels: list[Any]) -> float:
+    """The share of a column's variance that lies between the classes."""
     by_class = defaultdict(list)
-    for value, label in zip(values, sample.labels):
-        by_class[label].append(value - mean)
-    total = sum(dot(group, group) for group in by_class.values())
+    for value, label in zip(centred, labels):
+        by_class[label].append(value)
+    total = dot(centred, centred)
     between = sum(sum(group) * fmean(group) for group in by_class.values())
-    return between / total if min(values) < max(values) and total else -1.0
+    return between / total if total > 1e-18 else -1.0
+
+
+def _centred(column: Vector) -> Vector:
+    mean = fmean(column)
+    return [value - mean for value in column]
 
 
 def _moved(x: Vector, distance: float, direction: Vector) -> Vector:

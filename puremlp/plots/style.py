@@ -17,14 +17,14 @@ POSITIVE, NEGATIVE = BLUE, ORANGE
 # Outlines, relative to their centre: circle, square, triangle, diamond, wedge and cross.
 # Six shapes against seven colours tell 42 classes apart.
 SHAPES = [
-    "m-3.6 0a3.6 3.6 0 107.2 0a3.6 3.6 0 10-7.2 0z",
+    "m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0z",
     "m-3.1-3.1h6.2v6.2h-6.2z",
     "m0-4.6l4.3 7.6h-8.6z",
     "m0-4.6l4.2 4.6l-4.2 4.6l-4.2-4.6z",
     "m0 4.6l4.3-7.6h-8.6z",
     "m-1.5-4h3v2.5h2.5v3h-2.5v2.5h-3v-2.5h-2.5v-3h2.5z",
 ]
-RING = "m-7 0a7 7 0 1014 0a7 7 0 10-14 0z"
+RING = "m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0z"
 SWATCH = "m-6-6h12v12h-12z"
 STROKE = "m-8 0h16"
 

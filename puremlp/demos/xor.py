@@ -1,0 +1,54 @@
+"""XOR: 1 where the two inputs differ, and 0 where they are the same.
+
+No straight line parts the 1s from the 0s, so one unit cannot learn it. Two hidden units can: each
+draws a line, and the output unit picks the strip between them.
+"""
+
+from random import Random
+
+from ..core import batch
+from ..core.matrix import transpose
+from ..core.network import Network, flatten, unflatten, uniform_layers
+from ..core.optimizers import gradient_descent
+from ..core.shapes import Matrix
+from ..data import datasets
+from . import show
+from .run import Run, check_options
+
+
+def train(network: Network, X: Matrix, Y: Matrix, alpha: float, epochs: int) -> show.History:
+    """Forward, backward, step. X and Y hold one record in each column."""
+    progress = show.Progress("epoch", epochs)
+    for epoch in range(1, epochs + 1):
+        signals = batch.forward(network, X)
+        gradients = batch.backward(network, signals, Y)
+        theta = gradient_descent(flatten(network.layers), flatten(gradients), alpha)
+        network.layers = unflatten(theta, like=network.layers)
+
+        right = [abs(y - t) < 0.5 for y, t in zip(signals[-1].A[0], Y[0])]
+        progress.report(epoch, batch.loss(network, signals, Y), sum(right) / len(right))
+    return progress.history
+
+
+def main(epochs: int = 1000, alpha: float = 0.5, seed: int = 0) -> Run:
+    """Train a 2-2-1 network on XOR's four rows, and show its truth table and decision regions."""
+    check_options(alpha, seed, epochs=epochs)
+    records, targets = datasets.xor()
+    X, Y = transpose(records), [[float(t) for t in targets]]
+    network = Network(uniform_layers([2, 2, 1], Random(seed)), hidden="tanh", output="sigmoid")
+
+    print("XOR with a 2-2-1 network: two tanh units and a sigmoid output.")
+    history = train(network, X, Y, alpha, epochs)
+
+    hidden, output = batch.forward(network, X)
+    predictions = [round(y) for y in output.A[0]]
+    print("\n x1 x2   hidden units   output   predicted   target")
+    for (x1, x2), (a1, a2), y, t in zip(records, transpose(hidden.A), output.A[0], targets):
+        print(f"{x1:3.0f}{x2:3.0f}   {a1:+.2f}  {a2:+.2f}{y:9.3f}{round(y):12}{t:9}")
+    show.regions(network, records, targets)
+
+    if predictions == targets:
+        print("All four rows are right.")
+    else:
+        print("Not solved. So small a network can get stuck: try more epochs or another seed.")
+    return Run("XOR", network, history, records, targets, predictions, scored_on="Training")
