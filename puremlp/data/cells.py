@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from ..core.errors import PuremlpError
@@ -11,10 +10,19 @@ from ..core.errors import PuremlpError
 Cell = float | str | None
 
 MISSING = {"", "?", "na", "n/a", "nan", "null", "#n/a"}
+FEW = 10  # so few different values can be a set of classes, or the steps of a scale
+
+
+class Category(str):
+    """Text that is known to name a category, even if it looks like a number or a date."""
+
+    __slots__ = ()
 
 
 def read_cell(raw: Any) -> Cell:
     """A float, also for a number passed as text; None for a missing cell; or else a word."""
+    if isinstance(raw, Category):
+        return raw
     if raw is None or type(raw).__name__ in ("NAType", "NaTType"):  # pandas' missing values
         return None
     if isinstance(raw, str) and raw.strip().casefold() in MISSING:
@@ -37,18 +45,24 @@ def category(cell: float | str) -> str:
     """The form in which categories are compared: no case, no outer spaces, one Unicode spelling."""
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell.strip().casefold())
-    return repr(cell).removesuffix(".0")
+    return repr(cell + 0.0).removesuffix(".0")
 
 
-def stray_word(cells: Iterable[Cell]) -> str | None:
-    """A word in what is otherwise a column of numbers, if there is one.
+def stray_word(counts: Counter[Cell]) -> str | None:
+    """A word in what is otherwise a column of numbers, if there is one among the counted cells.
 
     A column is one of categories if it is mostly words, or a short scale such as 1, 2, 3+.
     """
-    counts = Counter(cell for cell in cells if cell is not None)
-    words = {cell: count for cell, count in counts.items() if isinstance(cell, str)}
-    if not words or 2 * sum(words.values()) >= counts.total():
+    words = Counter({cell: n for cell, n in counts.items() if isinstance(cell, str)})
+    numbers = [cell for cell in counts if isinstance(cell, float)]
+    if not words or not numbers:
         return None
-    rarest = min(words, key=words.__getitem__)
-    short_scale = len(counts) <= 10 and words[rarest] >= max(5, counts.total() / 20)
-    return None if short_scale else rarest
+    filled = counts.total() - counts[None]
+    measured = len(numbers) > FEW or not all(map(float.is_integer, numbers))
+    if 2 * words.total() >= filled and not (measured and len(numbers) > len(words)):
+        return None
+    for word, n in words.items():
+        on_the_scale = n >= 2 and (any(map(str.isdigit, word)) or n >= filled / 4)
+        if measured or not on_the_scale:
+            return word
+    return None

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Self, cast
 from .. import limits
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
-from ..data.cells import Cell, category, read_cell, stray_word
+from ..data.cells import Category, Cell, category, read_cell, stray_word
+from ..data.numerals import is_date, numerals_among
 from .inputs import Row
 
 
@@ -173,13 +174,26 @@ def _read_column(raw: Row, title: str) -> list[Cell]:
             cells.append(read_cell(value))
     except PuremlpError as error:
         raise PuremlpError(f"Row {len(cells) + 1}, {title}: {error}.") from None
-    stray = stray_word(cells)
-    for n, cell in enumerate(cells):
-        if cell in (math.inf, -math.inf):
-            raise PuremlpError(f"Row {n + 1}, {title}: a network cannot learn from infinity.")
-        if stray is not None and cell == stray:
-            raise PuremlpError(f"Row {n + 1}, {title}: {cell!r} stands in a column of numbers.")
+    for cell, complaint in _misfits(Counter(cells)):
+        raise PuremlpError(f"Row {cells.index(cell) + 1}, {title}: {complaint}.")
     return cells
+
+
+def _misfits(counts: Counter[Cell]) -> Iterator[tuple[Cell, str]]:
+    """The cells that would turn a column into something that it is not, and why."""
+    if any(isinstance(cell, Category) for cell in counts):
+        return
+    for cell in counts.keys() & {math.inf, -math.inf}:
+        yield cell, "a network cannot learn from infinity"
+    words = [cell for cell in counts if isinstance(cell, str)]
+    if 2 * len(numerals := list(numerals_among(words))) > len(words):
+        advice = "Convert the column to plain numbers, or read its file with read_csv"
+        yield numerals[0], f"{numerals[0]!r} is a number written as text. {advice}"
+    if 2 * len(dates := list(filter(is_date, words))) > len(words):
+        advice = "Leave the column out, or turn it into a number, such as a count of days"
+        yield dates[0], f"{dates[0]!r} is a date or a time. {advice}"
+    if stray := stray_word(counts):
+        yield stray, f"{stray!r} stands in a column of numbers"
 
 
 def _all_finite(cells: Sequence[Any]) -> bool:
@@ -196,4 +210,4 @@ def _mean(values: Sequence[float]) -> float:
 
 
 def _title(names: list[str] | None, j: int) -> str:
-    return f"column {names[j]!r}" if names else f"column {j + 1}"
+    return f"column {names[j]!r}" if names and names[j] != f"column {j + 1}" else f"column {j + 1}"

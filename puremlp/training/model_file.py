@@ -73,7 +73,7 @@ def _document(saved: Saved) -> dict[str, Any]:
         task = {"task": "classification", "classes": targets.labels}
     else:
         task = {"task": "regression", "targets": [scale._asdict() for scale in targets.scales]}
-    names = encoder.names or [None] * len(encoder.columns)
+    names: list[Any] = encoder.names or [None] * len(encoder.columns)
     return {
         "format": FORMAT,
         "version": VERSION,

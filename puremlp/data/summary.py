@@ -1,0 +1,49 @@
+"""What a reader found and decided, in sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .cells import Category
+from .table import Labels, Rows
+
+
+def describe(X: Rows, y: Labels) -> list[str]:
+    """The rows, label, task, features, dropped columns and notes, a line for each.
+
+    The lines hold text from the file, so escape them for wherever they go.
+    """
+    if y.task == "classification":
+        counts = Counter(y)
+        classes = some([f"{label} ({count:,})" for label, count in counts.most_common()], 10)
+        task = f"classification into {counted(len(counts), 'class')}: {classes}"
+    else:
+        task = f"regression, on values from {min(y):g} to {max(y):g}"
+    features = counted(len(X[0]), "feature")
+    lines = [
+        f"Rows: {len(X):,}, each with {features}" + (f": {some(X.columns)}" if X.columns else ""),
+        f"Label: {y.name}" + (f" ({y.reason})" if y.reason else ""),
+        f"Task: {task}",
+    ]
+    if one_hot := categorical_columns(X):
+        lines.append(f"One-hot: {some(one_hot, 30)}")
+    lines += [f"Dropped: {name}, because {reason}" for name, reason in X.dropped.items()]
+    return lines + [f"Note: {note}" for note in X.notes]
+
+
+def categorical_columns(X: Rows) -> list[str]:
+    """The columns that `read_csv` read as categories."""
+    firsts = (next((r[j] for r in X if r[j] is not None), None) for j in range(len(X.columns)))
+    return [name for name, cell in zip(X.columns, firsts) if isinstance(cell, Category)]
+
+
+def some(items: Sequence[str], most: int = 6) -> str:
+    """The first few items, and how many more there are."""
+    if len(items) <= most:
+        return ", ".join(items)
+    return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row", "1,200 rows" or "3 classes"."""
+    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{ending}"
