@@ -1,0 +1,71 @@
+"""What the tutor has to say, as a headline and cards, in plain text or HTML."""
+
+from collections.abc import Callable
+from html import escape
+from textwrap import fill
+from typing import NamedTuple
+
+from ..text import printable
+
+Link = Callable[[str], str]
+
+WIDTH = 88
+GOOD, BAD = "#2e9e5b", "#d9622b"  # readable on light and on dark
+
+
+class Card(NamedTuple):
+    """A title, a paragraph, labelled lines that keep their spacing, and a `page.md#anchor`."""
+
+    title: str
+    words: str
+    lines: list[tuple[str, str]]
+    lesson: str = ""
+
+
+def as_text(headline: str, cards: list[Card]) -> str:
+    """For a terminal or `print`."""
+    parts = [_wrapped(headline, "")]
+    for title, words, lines, lesson in cards:
+        lines = [*lines, ("Read", lesson)] if lesson else lines
+        width = max((len(label) for label, _ in lines), default=0)
+        text = [printable(title), *([_wrapped(words, "  ")] if words else [])]
+        text += [_wrapped(line, f"  {label:{width}}  ") for label, line in lines]
+        parts.append("\n".join(text))
+    return "\n\n".join(parts)
+
+
+def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None) -> str:
+    """For a notebook or a page. `link` turns a lesson into its address, where it has one."""
+    parts = [f'<p style="margin:0"><strong>{_safe(headline)}</strong></p>']
+    for title, words, lines, lesson in cards:
+        rows = [(label, _safe(line)) for label, line in lines]
+        if lesson:
+            anchor = f'<a href="{escape(link(lesson))}">{lesson}</a>' if link else lesson
+            rows.append(("Read", anchor))
+        cells = "".join(
+            f'<span style="opacity:.75">{_safe(label)}</span> '
+            f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{line}</span> '
+            for label, line in rows
+        )
+        parts.append(
+            f'<p style="margin:.9em 0 .2em"><strong>{_safe(title)}</strong>'
+            f"{'<br>' + _safe(words) if words else ''}</p>"
+            f'<div style="display:grid;grid-template-columns:auto 1fr;gap:.1em 1em">{cells}</div>'
+        )
+    style = f"border-left:4px solid {GOOD if ok else BAD};padding:.4em 1em;max-width:52em"
+    return f'<div class="puremlp-report" style="{style}">{"".join(parts)}</div>'
+
+
+def _wrapped(text: str, start: str) -> str:
+    return fill(
+        printable(text),
+        WIDTH,
+        initial_indent=start,
+        subsequent_indent=" " * len(start),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _safe(text: str) -> str:
+    return escape(printable(text))
