@@ -33,12 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="json prints the problem itself, as a file to edit (default: text)",
     )
 
-    add = parser.add_argument_group("what to show").add_mutually_exclusive_group().add_argument
+    group = parser.add_argument_group("what to show")
+    add = group.add_mutually_exclusive_group().add_argument
     add("--follow", metavar="WEIGHT", help='only the steps for one weight or bias: "w1[0][1]"')
     add("--summary", action="store_const", const=True, help="a summary by layer")
     add("--full", action="store_const", const=False, dest="summary", help="every step")
     add("--worksheet", action="store_true", help="blanks to fill in; with no file, round numbers")
-    add("--key", action="store_true", help="that worksheet's answer key")
+    group.add_argument("--key", action="store_true", help="with --worksheet: its answer key")
 
     add = parser.add_argument_group("a problem with round numbers, in place of a file").add_argument
     add("--seed", type=int, help="decides the numbers (default: 0)")
@@ -49,11 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.key and not arguments.worksheet:
+        raise PuremlpError("--key gives a worksheet's answers, so it goes with --worksheet.")
     problem, digits = _problem(arguments), _given(arguments, ["digits"])
     if arguments.format == "json":
         print(problem_file.to_json(problem))
         return 0
-    if arguments.worksheet or arguments.key:
+    if arguments.worksheet:
         sheet = exercises.set_as_worksheet(problem, **digits)
         shown = sheet.key if arguments.key else sheet.questions
     else:
@@ -75,7 +78,7 @@ def _problem(arguments: argparse.Namespace) -> Problem:
         given["target"] = int(target) if target.isdecimal() else target.split(",")
 
     if arguments.file is None:
-        seeded = made_up or arguments.worksheet or arguments.key
+        seeded = made_up or arguments.worksheet
         problem = exercises.round_problem(**made_up) if seeded else exercises.mazur()
         own = {"x": problem.x, "target": problem.t, "learning_rate": problem.alpha}
         return pose(problem.network, **own | given) if given else problem

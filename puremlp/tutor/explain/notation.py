@@ -1,6 +1,7 @@
 """Recorded arithmetic, written out as plain text, LaTeX or HTML."""
 
 import math
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from enum import IntEnum
 
 from .recording import Name, Number, Symbol, terms
@@ -41,6 +42,7 @@ FORMS = {
 }
 
 _GREEK = {"α": r"\alpha", "δ": r"\delta"}
+_LOOSE = {"add", "subtract"}  # these bind less tightly than a product
 _INFIX = {"add", "subtract", "multiply", "divide", "negate", "square"}
 
 
@@ -67,8 +69,10 @@ def write_value(value: float, digits: int, notation: Notation) -> str:
     """
     if value == 0:
         return "0"
-    huge, tiny = abs(value) >= 1e9, round(value, digits) == 0
-    written = f"{value:.{2 if tiny else digits}{'e' if huge or tiny else 'f'}}"
+    huge, tiny = abs(value) >= 1e9, abs(value) < 0.5 * 10**-digits
+    with localcontext(rounding=ROUND_HALF_UP):  # as by hand: 0.125 is 0.13
+        exact = Decimal(f"{value:.15g}")
+        written = f"{exact:.{2 if tiny else digits}{'e' if huge or tiny else 'f'}}"
     decimal, _, exponent = written.partition("e")
     if math.isclose(float(written), value, rel_tol=1e-14):
         decimal = decimal.rstrip("0").rstrip(".")
@@ -111,9 +115,6 @@ def write_formula(number: float, notation: Notation, digits: int | None = None) 
         return f"({write(part)})" if form in forms or shows_sign else write(part)
 
     return write(number)
-
-
-_LOOSE = {"add", "subtract"}  # these bind less tightly than a product
 
 
 def _fill(form: str, notation: Notation, *parts: str) -> str:

@@ -13,6 +13,7 @@ from .blocks import Block, Heading, Paragraph, Questions, Table
 from .measuring import value_of
 from .notation import Notation, write_name
 from .problem import Parameter
+from .purposes import spelled
 from .recording import Symbol
 from .routes import every_step, steps_for
 from .steps import Code, Group, Piece, Sentence, ends, say
@@ -30,7 +31,7 @@ VERDICTS = {
     "agrees": "Beside a gradient stands its finite difference: the slope measured by nudging "
     "that one number up and down, with no calculus.",
     "kink": "At a kink, the nudge switches a ReLU on or off. The loss has a corner there, so the "
-    "finite difference mixes two slopes. The gradient is one of them, and is not wrong.",
+    "finite difference mixes two slopes. The gradient takes one side, and is not wrong.",
     "unmeasurable": "Where it is unreliable, the numbers are so large, or the loss so sharply "
     "curved, that a nudge cannot measure the slope. That says nothing against the gradient.",
     "differs": "A finite difference that differs for no such reason points to a wrong gradient.",
@@ -73,19 +74,21 @@ def summary(working: Working) -> list[Block]:
     for k, ((x, z, a), delta) in enumerate(zip(working.signals, working.deltas)):
         j, i = _largest(delta), _largest(x)
         steepest.append(Parameter(k, j, i))
-        row: list[Sentence] = [str(k + 1), f"{len(z)} {network.activations[k]}"]
+        row: list[Sentence] = [str(k + 1), f"{len(z)} {spelled(network.activations[k])}"]
         row += [say("{} to {}", min(values), max(values)) for values in (z, a)]
         rows.append([*row, [delta[j]], [value_of(gradients, steepest[k])], [steepest[k].symbol]])
     name = Code(write_name(steepest[0].symbol, Notation.TEXT))
     how = (
-        "Below are the steps for layer 1's largest gradient. For any other, give {} a name like {}."
+        "Below are the steps for layer 1's largest gradient. To see another, pass a name like {} "
+        "to {} or {}."
     )
     return [
         *_given(working),
         Heading(2, "Layer by layer"),
         Table(rows),
+        Paragraph(["Output: ", Symbol("y"), " = ", *_vector(working.signals[-1].a)]),
         *_after_the_step(working, gradients),
-        Paragraph(say(how, Code("follow"), name)),
+        Paragraph(say(how, name, Code("follow="), Code("--follow"))),
         *_followed(working, steepest[0]),
     ]
 
@@ -93,10 +96,12 @@ def summary(working: Working) -> list[Block]:
 def _given(working: Working, with_weights: bool = False) -> Iterator[Block]:
     network, x, t, alpha, input_names, remarks = working.problem
     sizes = "-".join(map(str, network.sizes))
-    hidden = f"{network.hidden} hidden units, " if working.last else ""
-    loss = network.loss.replace("_", " ").replace("cross ", "cross-")
+    hidden = f"{spelled(network.hidden)} hidden units, " if working.last else ""
+    loss = spelled(network.loss)
     yield Heading(2, "Given")
-    yield Paragraph([f"A {sizes} network with {hidden}{network.output} outputs and {loss} loss."])
+    yield Paragraph(
+        [f"A {sizes} network with {hidden}{spelled(network.output)} outputs and {loss} loss."]
+    )
     if remarks:
         yield Paragraph([" ".join(remarks)])
     if input_names:
@@ -185,7 +190,7 @@ def _largest(values: Vector) -> int:
 
 
 def _vector(values: Vector) -> list[Piece]:
-    shown = ends(len(values))
+    shown = ends(len(values), keep=_largest(values))
     pieces: list[Piece] = ["(", values[0]]
     for before, n in pairwise(shown):
         pieces += [", " if n == before + 1 else ", ..., ", values[n]]

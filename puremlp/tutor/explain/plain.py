@@ -23,7 +23,7 @@ class Text:
 
     notation = Notation.TEXT
     width = 88
-    blank = "_" * 24
+    blank = "_" * 48
 
     def __init__(self, digits: int) -> None:
         self.digits = digits
@@ -48,11 +48,16 @@ class Text:
 
     def group(self, group: Group) -> Iterator[str]:
         source = ["Function ", Code(group.function_name), ", lesson ", Code(group.lesson)]
-        yield self.introduction(group.title, self.sentence(group.purpose), self.sentence(source))
+        purpose = [*group.purpose, group.note]
+        yield self.introduction(group.title, self.sentence(purpose), self.sentence(source))
         steps = [self.sides(step) for step in group.steps]
-        short = all(self.length(" = ".join(sides)) <= self.width - 4 for sides in steps)
+        fits = [self.length(" = ".join(sides)) <= self.width - 4 for sides in steps]
+        short = all(fits[1:])  # like steps are set alike; the first may be softmax's total
         yield self.equations(
-            [(name, [" = ".join(rest)] if short else rest) for name, *rest in steps]
+            [
+                (name, [" = ".join(rest)] if short and fit else rest)
+                for (name, *rest), fit in zip(steps, fits)
+            ]
         )
 
     def sides(self, step: Step) -> list[str]:

@@ -15,6 +15,7 @@ _FROM_Z: Sentence = say(
 )
 
 SHIFT = " Taking the largest weighted sum from each changes nothing, and prevents overflow."
+OTHER_SIGMOID = " For a negative sum it is written in an equal form, which cannot overflow."
 
 OF: dict[str, Sentence] = {
     "weighted_sum": ["A unit multiplies each input by its weight, and adds its bias."],
@@ -24,8 +25,12 @@ OF: dict[str, Sentence] = {
     "identity": ["The identity passes each sum on as it is."],
     "softmax": ["Softmax divides each exponential by their total ", S, ", to give probabilities."],
     "squared_error": ["Half the sum of the squared gaps between target and output."],
-    "cross_entropy": ["Cross-entropy. A class whose target is 0 adds nothing, and is left out."],
-    "binary_cross_entropy": ["Binary cross-entropy. A term that is multiplied by 0 is left out."],
+    "cross_entropy": [
+        "Minus the sum of each target times the logarithm of its output. Zero targets drop out."
+    ],
+    "binary_cross_entropy": [
+        "Each output answers a yes-or-no question of its own. Zero terms drop out."
+    ],
     "cross_entropy_from_logits": _FROM_Z,
     "binary_cross_entropy_from_logits": _FROM_Z,
     "squared_error_gradient": ["How fast the loss changes with each output."],
@@ -45,3 +50,8 @@ OF: dict[str, Sentence] = {
     "bias_gradient": ["A bias has 1 for its input, so its gradient is its unit's ", delta, "."],
     "gradient_descent": ["Each number takes a small step against its gradient."],
 }
+
+
+def spelled(name: str) -> str:
+    """An activation's or a loss's name, as a sentence has it."""
+    return name.replace("relu", "ReLU").replace("cross_", "cross-").replace("_", " ")

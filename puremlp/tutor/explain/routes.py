@@ -1,7 +1,7 @@
 """Which steps to work, and in what order: all of them, or those that one weight touches."""
 
 from .problem import Parameter
-from .steps import Group, abridged, ends
+from .steps import WIDE, Group, abridged, ends
 from .working import Working
 
 
@@ -29,7 +29,8 @@ def steps_for(working: Working, parameter: Parameter) -> list[Group]:
     groups = []
     for k in layers:
         keep = source if k == first else unit if k == first + 1 else None
-        groups.append(_abridged(working.weighted_sums(k, units[k]), keep))
+        few = ends(sizes[k + 1], most=4) if k > first and sizes[k] > WIDE else units[k]
+        groups.append(_abridged(working.weighted_sums(k, few), keep))
         groups.append(_abridged(working.activations(k, units[k])))
     rest = [working.loss(), *working.output_deltas(units[working.last])]
     for k in reversed(layers[:-1]):

@@ -51,6 +51,7 @@ class Group(NamedTuple):
     function: Callable[..., Any]
     purpose: Sentence
     steps: list[Step]
+    note: str = ""  # on these numbers in particular, so a worksheet leaves it out
 
     @property
     def function_name(self) -> str:
@@ -61,9 +62,9 @@ class Group(NamedTuple):
         return lesson_of(self.function) or ""
 
 
-def ends(count: int, keep: int | None = None) -> list[int]:
+def ends(count: int, keep: int | None = None, most: int = WIDE) -> list[int]:
     """Every index below `count`, or of a wide layer the first two, the last two and `keep`."""
-    if count <= WIDE:
+    if count <= most:
         return list(range(count))
     return sorted({0, 1, count - 2, count - 1, keep or 0})
 
@@ -75,7 +76,7 @@ def abridged(number: float, keep: int | None = None) -> float:
     if number.form != "add":
         return Number(number, number.form, tuple(map(abridged, number.operands)))
     every = terms(number)
-    shown = ends(len(every), keep) if len(every) > WIDE + 1 else range(len(every))  # + the bias
+    shown = ends(len(every), keep, WIDE + 1)  # one more, for the bias
     total = abridged(every[0])
     for before, n in pairwise(shown):
         if n > before + 1:

@@ -10,14 +10,18 @@ from .steps import Piece
 _LATEX_ESCAPES = {ord(c): f"\\{c}" for c in "#$%&_{}"} | {
     ord(c): rf"\texttt{{\symbol{{{ord(c)}}}}}" for c in '\\^~<>|"'
 }
+_MARKDOWN_ESCAPES = {ord(c): f"\\{c}" for c in "`*_"} | {
+    ord(c): f"&#{ord(c)};" for c in "\\[]<>&$|~"
+}
 
 
 class Latex(Text):
     """A whole document. Its body needs only the packages amsmath and longtable."""
 
     notation = Notation.LATEX
-    width = 80
-    blank = r"\underline{\hspace{12em}}"
+    width = 76
+    blank = r"\underline{\hspace{24em}}"
+    line_break = r"\\*"  # which keeps a step on one page
     preamble = (
         r"\documentclass{article}",
         r"\usepackage[margin=2cm]{geometry}",
@@ -45,7 +49,9 @@ class Latex(Text):
         return f"${text}$"
 
     def aside(self, label: str, value: str, remark: str) -> str:
-        return rf" \quad (\text{{{label} }} {value}" + (rf"\text{{{remark}}})" if remark else ")")
+        return rf" \quad (\text{{{label} }} {{{value}}}" + (
+            rf"\text{{{remark}}})" if remark else ")"
+        )
 
     def heading(self, level: int, text: str) -> str:
         return rf"\{'sub' * (level - 1)}section*{{{self.words(text)}}}"
@@ -58,7 +64,8 @@ class Latex(Text):
 
     def table(self, rows: list[list[str]]) -> str:
         header, *body = [" & ".join(row) + r" \\" for row in rows]
-        begin = rf"{{\small\begin{{longtable}}{{l{'r' * (len(rows[0]) - 1)}}}"
+        size = "small" if len(rows[0]) < 6 else "footnotesize"
+        begin = rf"{{\{size}\begin{{longtable}}{{l{'r' * (len(rows[0]) - 1)}}}"
         return "\n".join([begin, header + r" \hline", *body, r"\end{longtable}}"])
 
     def equations(self, equations: list[tuple[str, list[str]]]) -> str:
@@ -67,13 +74,16 @@ class Latex(Text):
     def aligned(self, equations: list[tuple[str, list[str]]]) -> str:
         rows = []
         for name, sides in equations:
-            wrapped = [" \\\\\n&\\qquad ".join(self.lines(s, self.width - 16)) for s in sides]
-            rows.append(f"{name} &= " + " \\\\\n&= ".join(wrapped))
+            room = self.width - 4 - self.length(name)
+            wrapped = [" \\\\\n&\\qquad ".join(self.lines(side, room)) for side in sides]
+            rows.append(f"{name} &= " + f" {self.line_break}\n&= ".join(wrapped))
         return " \\\\[1ex]\n".join(rows)
 
 
 class Markdown(Latex):
     """With mathematics between dollar signs, as GitHub, Jupyter and MkDocs read it."""
+
+    line_break = r"\\"
 
     def document(self, blocks: list[Block]) -> str:
         return Text.document(self, blocks)
@@ -84,7 +94,7 @@ class Markdown(Latex):
         return super().piece(piece)
 
     def words(self, text: str) -> str:
-        return re.sub(r"[\\`*_\[\]<>&$|~]", lambda found: f"&#{ord(found[0])};", text)
+        return text.translate(_MARKDOWN_ESCAPES)
 
     def code(self, text: str) -> str:
         return f"`{text}`"

@@ -62,7 +62,8 @@ class Working:
         g = activations.ELEMENTWISE[name].g
         run = as_call(g) if name == "relu" else recording(g)  # a comparison leaves no record
         steps = [Step(self.symbol("a", k, j), run(z[j])) for j in units]
-        return _group("forward", f"Layer {k + 1}: activations", g, steps)
+        note = purposes.OTHER_SIGMOID if name == "sigmoid" and min(z[j] for j in units) < 0 else ""
+        return _group("forward", f"Layer {k + 1}: activations", g, steps, note)
 
     def loss(self) -> Group:
         z, y, t = self._output()
@@ -70,7 +71,8 @@ class Working:
             function, given = losses.FROM_LOGITS[self.network.loss], z
         else:
             function, given = getattr(losses, self.network.loss), y
-        return _group("loss", "The error", function, [Step(E, recording(function)(given, t))])
+        title = purposes.spelled(self.network.loss).capitalize()
+        return _group("loss", title, function, [Step(E, recording(function)(given, t))])
 
     def output_deltas(self, units: Sequence[int]) -> list[Group]:
         (z, y, t), k = self._output(), self.last
@@ -151,8 +153,8 @@ class Working:
         shift = max if self.extreme else lambda z: 0.0
         y = recording(activations.softmax, sum=total, max=shift)(z)
         steps += [Step(self.symbol("a", self.last, j), y[j]) for j in units]
-        group = _group("forward", f"Layer {self.last + 1}: activations", activations.softmax, steps)
-        return group._replace(purpose=[*group.purpose, purposes.SHIFT if self.extreme else ""])
+        title, note = f"Layer {self.last + 1}: activations", purposes.SHIFT if self.extreme else ""
+        return _group("forward", title, activations.softmax, steps, note)
 
     def _derivatives(self, k: int, units: Sequence[int]) -> tuple[Group, scalar.Derivative]:
         """The steps that find g′(z), and a g′ that answers by name for the steps that follow."""
@@ -191,8 +193,10 @@ def require_finite(values: Iterable[float]) -> None:
         )
 
 
-def _group(stage: str, title: str, function: Callable[..., object], steps: list[Step]) -> Group:
-    return Group(stage, title, function, purposes.OF[function.__name__], steps)
+def _group(
+    stage: str, title: str, function: Callable[..., object], steps: list[Step], note: str = ""
+) -> Group:
+    return Group(stage, title, function, purposes.OF[function.__name__], steps, note)
 
 
 def _result(step: Step) -> float:
