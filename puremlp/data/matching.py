@@ -20,7 +20,7 @@ class Layout(NamedTuple):
 
     features: list[str]
     categories: dict[str, set[str]]  # the values of each one-hot feature
-    label: str | None
+    label: str
     source: list[str]  # every column of the file, if there was one
 
     @property
@@ -108,11 +108,11 @@ def _has_header(sheet: Sheet, layout: Layout) -> bool:
     return len(sheet) > 5 and looks_like_header(sheet)
 
 
-def _by_name(names: list[str], layout: Layout, file: str) -> dict[str | None, int]:
+def _by_name(names: list[str], layout: Layout, file: str) -> dict[str, int]:
     places = {category(name): j for j, name in reversed([*enumerate(names)])}
     exact = {name: j for j, name in enumerate(names)}
-    found: dict[str | None, int] = {}
-    for name in [*layout.features, layout.label or ""]:
+    found: dict[str, int] = {}
+    for name in [*layout.features, layout.label]:
         place = exact.get(name, places.get(category(" ".join(name.split()))))
         if place is not None and (names[place] == name or names[place] not in layout.features):
             found[name] = place
@@ -124,11 +124,11 @@ def _by_name(names: list[str], layout: Layout, file: str) -> dict[str | None, in
     return found
 
 
-def _by_position(sheet: Sheet, layout: Layout, label_place: int | None) -> dict[str | None, int]:
+def _by_position(sheet: Sheet, layout: Layout, label_place: int | None) -> dict[str, int]:
     """The number of columns tells which of the training file's columns are there."""
     label, features = layout.label, layout.features
     source = layout.source or features
-    orders: dict[str, list[str | None]] = {
+    orders: dict[str, list[str]] = {
         "the columns of the training file": [*source],
         "those of the training file without the label": [n for n in source if n != label],
         "the model's features alone": [*features],
@@ -143,21 +143,41 @@ def _by_position(sheet: Sheet, layout: Layout, label_place: int | None) -> dict[
     filled = sheet.width
     while not any(sheet.column(filled - 1)):  # a trailing separator, or else a missing value
         filled -= 1
-    for width in range(filled, sheet.width + 1):
-        fitting = {what: order for what, order in orders.items() if len(order) == width}
-        if fitting:
-            what, order = next(iter(fitting.items()))
-            if any(other != order for other in fitting.values()) or width < sheet.width:
-                sheet.notes.append(f"Took the columns to be {what}. A header would make it sure.")
-            return {name: j for j, name in enumerate(order)}
-    named = f": {some(features)}" if layout.named else ""
-    raise PuremlpError(
-        f"{sheet.name} has {counted(filled, 'column')}, but the model takes "
-        f"{counted(len(features), 'feature')}{named}."
-        + (
-            " If one of the columns is the label, name it with --label."
-            * (filled == len(features) + 1)
+    fitting = [(w, order) for w, order in orders.items() if filled <= len(order) <= sheet.width]
+    if not fitting:
+        named = f": {some(features)}" if layout.named else ""
+        advice = " If one of them is the label, name it with --label."
+        raise PuremlpError(
+            f"{sheet.name} has {counted(filled, 'column')}, but the model takes "
+            f"{counted(len(features), 'feature')}{named}.{advice * (filled == len(features) + 1)}"
         )
+    fitting.sort(key=lambda pair: (_misfits(sheet, layout, pair[1]), len(pair[1])))
+    what, order = fitting[0]
+    places = _places(order, features)
+    if any(_places(other, features) != places for _, other in fitting):
+        sheet.notes.append(f"Took the columns to be {what}. A header would leave no doubt.")
+    return {name: j for j, name in enumerate(order)}
+
+
+def _places(order: list[str], features: list[str]) -> list[int]:
+    wanted = set(features)
+    return [j for j, name in enumerate(order) if name in wanted]
+
+
+def _misfits(sheet: Sheet, layout: Layout, order: list[str]) -> int:
+    """How many cells in the first rows would be of the wrong kind, with the columns so ordered."""
+
+    def fits(text: str, name: str) -> bool:
+        if (cell := read_cell(text)) is None:
+            return True
+        known = layout.categories.get(name)
+        return category(cell) in known if known else is_number(text)
+
+    places = _places(order, layout.features)
+    return sum(
+        not fits(row[j], order[j])
+        for row in map(sheet.row, range(min(len(sheet), 20)))
+        for j in places
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..core.errors import PuremlpError
 from .csv_file import read_csv
-from .idx_file import is_idx, read_idx, read_images
+from .idx_file import is_idx, labels_beside, read_idx, read_images
 from .matching import Layout, Match, layout_of
 from .opening import FilePath
 from .table import Labels, Rows
@@ -46,6 +46,11 @@ def read_unlabelled(
     if copy:
         raise PuremlpError(f"{path} is an IDX file, which has no columns to copy.")
     return read_images(path), {}
+
+
+def files_behind(path: FilePath, labels: FilePath | None) -> list[FilePath]:
+    """Every file that reading `path` with its labels would open."""
+    return [path, labels or labels_beside(path)] if _are_images(path, labels) else [path]
 
 
 def _are_images(path: FilePath, labels: FilePath | None) -> bool:

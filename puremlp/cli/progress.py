@@ -1,0 +1,95 @@
+"""Training's progress: one updating line on a terminal, a few plain lines in a log."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from time import monotonic
+
+from ..data.summary import counted
+from ..text import printable
+from ..training.loop import MOST_EPOCHS, Epoch
+
+REDRAW = 0.1  # seconds between updates on a terminal
+FIRST_GAP, LONGEST_GAP = 2.0, 120.0  # seconds between lines in a log; the gap doubles
+
+
+def tell(*lines: str) -> None:
+    """Print notes, which are no part of the result."""
+    for line in lines:
+        print(printable(line), file=sys.stderr, flush=True)
+
+
+class Progress:
+    """Shows one training run. `epochs` is the number asked for, or None for an open end."""
+
+    def __init__(
+        self, name: str, epochs: int | None, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self.name, self.epochs, self.clock = name, epochs, clock
+        self.live = sys.stderr.isatty()
+        self.gap = REDRAW if self.live else FIRST_GAP
+        self.began = self.shown = 0.0
+        self.last: Epoch | None = None
+        self.drawn = 0  # characters on the updating line
+
+    def follow(self, epochs: Iterable[Epoch]) -> Iterator[Epoch]:
+        """The same epochs, and then a line that says how the run ended."""
+        self.began = self.shown = self.clock()
+        try:
+            for self.last in epochs:
+                yield self.last
+        finally:
+            self.erase()
+        done = counted(self.last.number if self.last else 0, "epoch")
+        tell(self._line(f"{done} in {duration(self.clock() - self.began)}", self._loss()))
+
+    def step(self, done: int, total: int) -> None:
+        """Called after each of the `total` batches of an epoch."""
+        now = self.clock()
+        if now - self.shown < self.gap:
+            return
+        self.shown = now
+        finished = self.last.number if self.last else 0
+        per_epoch = (now - self.began) / (finished + done / total)
+        where = f"epoch {finished + 1}" + (f" of {self.epochs}" if self.epochs else "")
+        if per_epoch > 1:
+            where += f" ({done / total:.0%})"
+        line = self._line(where, self._loss(), self._time_left(finished, done / total, per_epoch))
+        if self.live:
+            line = line[: max(shutil.get_terminal_size().columns - 1, 20)]
+            print("\r" + line.ljust(self.drawn), end="", file=sys.stderr, flush=True)
+            self.drawn = len(line)
+        else:
+            tell(line)
+            self.gap = min(2 * self.gap, LONGEST_GAP)
+
+    def erase(self) -> None:
+        if self.drawn:  # two more places, for the ^C that a terminal prints
+            print("\r" + " " * (self.drawn + 2), end="\r", file=sys.stderr, flush=True)
+            self.drawn = 0
+
+    def _time_left(self, finished: int, share: float, per_epoch: float) -> str:
+        """With an open end, only a bound is known; where that is too loose, this epoch's rest."""
+        left = ((self.epochs or MOST_EPOCHS) - finished - share) * per_epoch
+        if self.epochs:
+            return f"{duration(left)} left"
+        if per_epoch > 1:
+            return f"{duration((1 - share) * per_epoch)} left in this epoch"
+        return f"at most {duration(left)} left"
+
+    def _loss(self) -> str:
+        return f"loss {self.last.loss:.4g}" if self.last else ""
+
+    def _line(self, *parts: str) -> str:
+        return "  " + (f"{self.name}: " if self.name else "") + ", ".join(filter(None, parts))
+
+
+def duration(seconds: float) -> str:
+    """Seconds, minutes or hours, no finer than an estimate deserves.
+
+    >>> duration(0.52), duration(42.4), duration(600), duration(9000)
+    ('0.5 s', '42 s', '10 min', '2.5 h')
+    """
+    if seconds < 100:
+        return f"{seconds:.{int(seconds < 3)}f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,142 @@
+"""What `train` prints at the end."""
+
+import math
+import unicodedata
+from collections import Counter
+from statistics import fmean, median
+from typing import Any
+
+from ..data.summary import counted
+from ..data.table import Labels, Rows
+from ..models import Model
+from ..text import printable
+from ..training import metrics
+from ..training.experiment import Outcome
+
+MOST_IN_MATRIX = 12  # classes; more would not fit across a terminal
+
+
+def scores(outcome: Outcome[Model]) -> dict[str, str]:
+    """The score and the baseline, each under its heading."""
+    classes, parts = outcome.model.task == "classification", outcome.scored
+    shown = "{:.1%}".format if classes else "{:z.3f}".format
+    measure = "accuracy" if classes else "R²"
+    rows = counted(sum(len(part.actual) for part in parts), "row")
+    if not outcome.is_held_out:
+        facts = {f"Training {measure}": f"{shown(outcome.score)} on {rows}; none were held out"}
+    elif len(parts) == 1:
+        facts = {f"Held-out {measure}": f"{shown(outcome.score)} on {rows}"}
+    else:
+        low, high = (shown(extreme(part.score for part in parts)) for extreme in (min, max))
+        spread = f"the mean of {len(parts)} folds ({low} to {high})"
+        facts = {f"Held-out {measure}": f"{shown(outcome.score)}, {spread}"}
+    guesses = {part.guess for part in parts}
+    guess = f"{guesses.pop()!r}" if len(guesses) == 1 else "the commonest class"
+    guess = guess if classes else "the mean"
+    return facts | {"Baseline": f"{shown(outcome.baseline)}, by always guessing {guess}"}
+
+
+def errors(outcome: Outcome[Model]) -> list[str]:
+    """A confusion matrix, or a summary of the residuals."""
+    if outcome.model.task == "classification":
+        return _confusion_lines(*_confusion(outcome))
+    residuals = _residuals(outcome)
+    decimals = min(max(0, 2 - math.floor(math.log10(residuals["mean size"] or 1))), 15)
+    rows = [[f"  {name}", f"{value:,.{decimals}f}"] for name, value in residuals.items()]
+    return ["Residuals (actual − predicted):", *_table(rows)]
+
+
+def as_json(outcome: Outcome[Model], X: Rows, y: Labels) -> dict[str, Any]:
+    """The same, for a program. A column with no name is given by its number."""
+
+    def column(name: str) -> str:
+        return name.removeprefix("column ") if name[7:].isdigit() else name
+
+    if y.task == "classification":
+        details: dict[str, Any] = dict(zip(("classes", "confusion"), _confusion(outcome)))
+    else:
+        details = {"residuals": _residuals(outcome)}
+    held_out = outcome.is_held_out
+    return {
+        "task": y.task,
+        "label": column(y.name),
+        "records": len(X),
+        "features": len(X[0]),
+        "feature_names": [*map(column, X.columns)],
+        "dropped": [*map(column, X.dropped)],
+        "why_dropped": {column(name): why for name, why in X.dropped.items()},
+        "notes": X.notes,
+        "test_score": outcome.score if held_out else None,
+        "fold_scores": [part.score for part in outcome.scored] if held_out else [],
+        "baseline": outcome.baseline,
+        **details,
+        "settings": outcome.model.settings_._asdict(),
+        "epochs": len(outcome.model.history_),
+        "interrupted": outcome.interrupted,
+    }
+
+
+def which_model(outcome: Outcome[Model]) -> str:
+    """How the model that is saved relates to the score."""
+    rows = counted(len(outcome.stage.training[1]), "row")
+    if outcome.model is not outcome.scored_model:
+        return f"a new model, trained on all {rows} in the same way as the folds"
+    fold = f" in {outcome.stage.name}" if outcome.stage.name else ""
+    return f"the model that was scored{fold}, trained on {rows}"
+
+
+def _pooled(outcome: Outcome[Model]) -> tuple[list[Any], list[Any]]:
+    parts = outcome.scored
+    return [t for part in parts for t in part.actual], [p for part in parts for p in part.predicted]
+
+
+def _confusion(outcome: Outcome[Model]) -> tuple[list[Any], list[list[int]]]:
+    actual, predicted = _pooled(outcome)
+    classes = sorted({*actual, *outcome.stage.training[1], *predicted})
+    return classes, metrics.confusion(actual, predicted, classes)
+
+
+def _confusion_lines(classes: list[Any], counts: list[list[int]]) -> list[str]:
+    names = [_short(label) for label in classes]
+    if len(classes) > MOST_IN_MATRIX:
+        places = range(len(classes))
+        wrong = Counter({(i, j): counts[i][j] for i in places for j in places if i != j})
+        rows = [[f"  {names[i]} → {names[j]}", str(n)] for (i, j), n in (+wrong).most_common(10)]
+        return ["Commonest mistakes (actual → predicted):", *_table(rows)] if rows else []
+    heads = names
+    if sum(map(len, names)) > 48:  # too wide to write twice, so letters stand for them
+        heads = [chr(ord("A") + k) for k in range(len(names))]
+        names = [f"{head} {name}" for head, name in zip(heads, names)]
+    rows = [[f"  {name}", *(str(n or "·") for n in row)] for name, row in zip(names, counts)]
+    return ["Actual class (down) against predicted (across):", *_table([["", *heads], *rows])]
+
+
+def _residuals(outcome: Outcome[Model]) -> dict[str, float]:
+    residuals = [t - p for t, p in zip(*_pooled(outcome))]
+    return {
+        "mean": fmean(residuals),
+        "median size": median(map(abs, residuals)),
+        "mean size": fmean(map(abs, residuals)),
+        "root mean square": math.hypot(*residuals) / math.sqrt(len(residuals)),
+        "lowest": min(residuals),
+        "highest": max(residuals),
+    }
+
+
+def _short(label: object) -> str:
+    text = printable(label)
+    return text if len(text) <= 30 else text[:18] + "…" + text[-11:]
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    """The first column flush left, and the others flush right."""
+    widths = [max(map(_width, column)) for column in zip(*rows)]
+    lines = []
+    for first, *rest in rows:
+        cells = [" " * (width - _width(text)) + text for text, width in zip(rest, widths[1:])]
+        lines.append("  ".join([first + " " * (widths[0] - _width(first)), *cells]))
+    return lines
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
