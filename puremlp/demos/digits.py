@@ -86,7 +86,7 @@ def gradient_descent(
     one_hot_Y = transpose(targets)
     W1, b1, W2, b2 = init_params(len(X), rng)
     progress = show.Progress("iteration", iterations, every=10)
-    for i in range(1, iterations + 1):
+    for i in progress:  # 1, 2, …, iterations
         Z1, A1, Z2, A2 = forward_propagation(X, W1, b1, W2, b2)
         gradients = backward_propagation(Z1, A1, A2, W2, X, one_hot_Y)
         W1, b1, W2, b2 = update_params((W1, b1, W2, b2), gradients, alpha)

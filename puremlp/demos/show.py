@@ -3,8 +3,8 @@
 import math
 import os
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from time import monotonic
 
 from ..core.errors import PuremlpError
 from ..core.network import Network
@@ -18,12 +18,28 @@ LONG_WAIT = 20  # seconds; a shorter run is not worth a forecast
 
 
 class Progress:
-    """Keeps every report, and prints the first, the last, and one in `every`, or else ten."""
+    """Counts the steps from 1, and prints a table of the reports made along the way.
+
+    All reports are kept. The first and last are printed, and one in `every`, or else ten in all.
+    """
 
     def __init__(self, step: str, steps: int, every: int | None = None) -> None:
         self.step, self.steps, self.every = step, steps, every or math.ceil(steps / 10)
         self.history: History = []
-        self._started = time.monotonic()
+
+    def __iter__(self) -> Iterator[int]:
+        timed = min(2, self.steps)  # the first step is slower than the rest
+        seen = 0
+        for number in range(1, self.steps + 1):
+            started = monotonic()
+            yield number
+            if number == timed:
+                _forecast((monotonic() - started) * self.steps)
+                print(f"\n{self.step:>9}   accuracy     loss")
+            if number >= timed:
+                for epoch in self.history[seen:]:
+                    self._print(epoch)
+                seen = len(self.history)
 
     def report(self, number: int, loss: float, accuracy: float) -> None:
         if not math.isfinite(loss):
@@ -31,25 +47,13 @@ class Progress:
                 f"The numbers overflowed by {self.step} {number}: the learning rate is too high."
             )
         self.history.append(Epoch(number, loss, accuracy))
-        if number == 1:
-            self._forecast()
-            print(f"\n{self.step:>9}   accuracy     loss")
+
+    def _print(self, epoch: Epoch) -> None:
+        number, loss, accuracy, *_ = epoch
         if number % self.every == 0 or number in (1, self.steps):
             bar = terminal.bar(loss / (self.history[0].loss or 1))
             figure = f"{loss:9.4f}" if loss < 1000 else f"{loss:9.1e}"
             print(f"{number:9}{accuracy:11.1%}{figure}  {bar}", flush=True)
-
-    def _forecast(self) -> None:
-        first = time.monotonic() - self._started
-        if first * self.steps > LONG_WAIT and first > 0.1:  # a quicker step is mostly warming up
-            seconds = first * self.steps
-            wait = (
-                f"{seconds / 60:.0f} minutes"
-                if seconds > 100
-                else f"{round(seconds, -1):.0f} seconds"
-            )
-            sys.stdout.flush()
-            print(f"This will take about {wait}. Ctrl-C stops it.", file=sys.stderr)
 
 
 def regions(network: Network, records: Matrix, labels: list[int]) -> None:
@@ -58,6 +62,15 @@ def regions(network: Network, records: Matrix, labels: list[int]) -> None:
 
 def digit(pixels: Sequence[float], predicted: int, actual: int) -> None:
     print(f"\n{terminal.image(pixels, _has_colour())}\nPredicted {predicted}, actual {actual}.\n")
+
+
+def _forecast(seconds: float) -> None:
+    if seconds > LONG_WAIT:
+        wait = (
+            f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{round(seconds, -1):.0f} seconds"
+        )
+        sys.stdout.flush()
+        print(f"This will take about {wait}. Ctrl-C stops it.", file=sys.stderr)
 
 
 def _has_colour() -> bool:

@@ -74,7 +74,7 @@ def gradient_descent(
     """Batch gradient descent: each epoch visits every record, and then takes one step."""
     N = len(records)
     progress = show.Progress("epoch", epochs)
-    for epoch in range(1, epochs + 1):
+    for epoch in progress:  # 1, 2, …, epochs
         gradients, L, right = [], 0.0, 0
         for x, label in zip(records, labels):
             t = one_hot(label, 3)

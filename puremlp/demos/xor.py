@@ -19,7 +19,7 @@ from .run import Run, check_options
 def train(network: Network, X: Matrix, Y: Matrix, alpha: float, epochs: int) -> show.History:
     """Forward, backward, step. X and Y hold one record in each column."""
     progress = show.Progress("epoch", epochs)
-    for epoch in range(1, epochs + 1):
+    for epoch in progress:  # 1, 2, …, epochs
         signals = batch.forward(network, X)
         gradients = batch.backward(network, signals, Y)
         theta = gradient_descent(flatten(network.layers), flatten(gradients), alpha)

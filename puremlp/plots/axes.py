@@ -46,7 +46,7 @@ class Scale(NamedTuple):
         """Round values on the axis, and how each is written."""
         if self.log and self.high - self.low >= 2:
             powers = _round_numbers(self.low, self.high, most, least_step=1)
-            return [(10.0**p, number(10.0**p)) for p in powers]
+            return [(10.0**p, number(10.0**p)) for p in powers if abs(p) <= 300]
         low, high = (10**self.low, 10**self.high) if self.log else (self.low, self.high)
         if self.log and high / low > 8:
             powers_near = range(math.floor(self.low), math.ceil(self.high))
@@ -69,7 +69,7 @@ class Axes:
 
     def __init__(self, canvas: Canvas, x: Scale, y: Scale, height: float, grid: bool = True):
         self.canvas, self.x, self.y = canvas, x, y
-        y_ticks = y.ticks(max(4, int(height / 42)))
+        y_ticks = y.ticks(max(5, int(height / 28)))
         widest = max([40.0] + [width_of(text, SMALL) for _, text in y_ticks])
         self.left, self.right = MARGIN + 26 + widest, canvas.width - MARGIN - 10.0
         self.top, self.bottom = canvas.y + 10, canvas.y + 10 + height

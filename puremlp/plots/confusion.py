@@ -1,12 +1,14 @@
 """Which classes are taken for which."""
 
 from collections import Counter
+from math import radians, sin
 from typing import Any
 
+from ..data.summary import counted
 from ..training.metrics import confusion
 from .canvas import MARGIN, SMALL, Canvas, Picture
 from .given import label_pairs, listed
-from .lettering import counted, width_of
+from .lettering import width_of
 from .style import BLUE, INK, ORANGE, swatch_key
 
 MOST_CLASSES = 30
@@ -31,7 +33,7 @@ def confusion_matrix(
 
     right = sum(truth == guess for truth, guess in pairs)
     note = f"{right:,} of {counted(len(pairs), 'record')} right ({right / len(pairs):.1%}). "
-    note += "The deeper a cell's shade, the larger its share of the row. "
+    note += "Shades show each cell's share of its row. "
     if len(labels) < len(every):
         note += f"These are the {len(labels)} of {len(every):,} classes in the most mistakes."
     canvas = Canvas(title, note)
@@ -44,6 +46,7 @@ def confusion_matrix(
     side = cell * len(labels)
     left, top = MARGIN + 32 + widest + (spare - side) / 2, canvas.y + 22
     upright = widest <= cell - 2
+    slant = 50 if cell > 20 else 90
 
     canvas.text(left + side + SHARE_ROOM, top - 10, "right", "end", opacity=0.72)
     for i, (label, row) in enumerate(zip(labels, counts)):
@@ -52,8 +55,8 @@ def confusion_matrix(
         if upright:
             canvas.text(x, top + side + 13, label, "middle", size)
         else:
-            canvas.text(x, top + side + 8, label, "end", size, LABEL_ROOM, turn=-55)
-        share = f"{row[i] / totals[label]:.0%}" if totals[label] else "–"
+            canvas.text(x, top + side + 8, label, "end", size, LABEL_ROOM, turn=-slant)
+        share = f"{100 * row[i] // totals[label]}%" if totals[label] else "–"
         canvas.text(left + side + SHARE_ROOM, y, share, "end", size, opacity=0.72)
         for j, count in enumerate(row):
             if count:
@@ -67,7 +70,7 @@ def confusion_matrix(
     )
     canvas.add("path", d="".join(lines), stroke=INK, opacity=0.14)
     canvas.text(left - widest - 25, top + side / 2, "actual", "middle", turn=-90)
-    canvas.y = top + side + (36 if upright else 28 + 0.82 * widest)
+    canvas.y = top + side + (36 if upright else 28 + widest * sin(radians(slant)))
     canvas.text(left + side / 2, canvas.y, "predicted", "middle")
     canvas.y += 6
     return canvas.finish()

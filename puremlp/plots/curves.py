@@ -6,12 +6,13 @@ from itertools import groupby
 
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
+from ..data.summary import counted
 from ..models import Model
 from ..training.loop import Epoch
 from .axes import Axes, Scale, drawable
 from .canvas import Canvas, Picture, Point, polyline
 from .given import listed, network_of, numbers
-from .lettering import counted, number
+from .lettering import number
 from .style import INK, RING, SHAPES, Key, line_key
 
 Series = Iterable[float | None] | Callable[[float], float]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ..core.errors import PuremlpError
 from ..core.network import Layer, Network, flatten
+from ..data.summary import counted
 from ..models import Classifier, Model
 from .canvas import MARGIN, SMALL, WIDTH, Canvas, Picture
 from .given import encoder_of, network_of
-from .lettering import counted, number, width_of
+from .lettering import number, width_of
 from .style import INK, line_key, signed_colour
 
 MOST_UNITS = 12  # drawn in one layer
@@ -83,6 +84,12 @@ def network_diagram(
     for j, y in columns[-1].heights.items():
         canvas.text(last + radius + 7, y, names[1][j], room=LABEL_ROOM)
     canvas.y += 32
+    if gradients is not None:  # a line cannot show how much smaller than thin it is
+        for column, layer in zip(columns[1:], layers):
+            peak = number(max(abs(d) for row in layer.W for d in row), 2)
+            canvas.text(column.x, canvas.y + 10, peak, "middle", opacity=0.72)
+        canvas.text(first, canvas.y + 10, "largest:", "middle", opacity=0.72)
+        canvas.y += 16
     return canvas.finish()
 
 

@@ -4,7 +4,7 @@ from math import isqrt
 from typing import Any
 
 from ..models import Classifier, Model
-from ..training.inputs import as_rows, column_names
+from ..training.inputs import as_labels, as_rows, column_names
 from .canvas import Picture
 from .confusion import confusion_matrix
 from .curves import learning_curves
@@ -27,10 +27,11 @@ def model_pictures(model: Model, X: Any, y: Any) -> list[Picture]:
     pictures = [learning_curves(model)] if getattr(model, "history_", None) else []
     if isinstance(model, Classifier):
         predicted = model.predict(X)
-        pictures.append(confusion_matrix(y, predicted, model.classes_))
+        actual = as_labels(y, len(predicted))
+        pictures.append(confusion_matrix(actual, predicted, model.classes_))
         if has_images:
             images = model.encoder_.align(as_rows(X), column_names(X))
-            pictures += prediction_grids(images, y, predicted)
+            pictures += prediction_grids(images, actual, predicted)
         elif sample.features and any(label in model.classes_ for label in sample.labels):
             pictures.append(decision_regions(model, X, y))
     else:

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from ..core.errors import PuremlpError
 from ..core.network import Network
 from ..core.shapes import Matrix, Vector
+from ..data.cells import read_cell
 from ..models import Classifier, Model
 from ..training.encoding import Categories, Encoder, Numbers
 from ..training.inputs import as_labels, as_rows, column_names
 
 MOST_POINTS = 1000  # more would only cover each other
+MOST_NUMBERS = 1_000_000  # so very wide records are sampled more thinly
 
 
 class Feature(NamedTuple):
@@ -73,10 +75,10 @@ def classes_of(model: Model | Network) -> list[Any]:
 def sample_of(model: Model | Network, X: Any, y: Any) -> Sample:
     encoder, rows = encoder_of(model), as_rows(X)
     labels = as_labels(y, len(rows))
-    order = list(range(len(rows)))
-    if len(rows) > MOST_POINTS:
+    order, most = list(range(len(rows))), min(MOST_POINTS, MOST_NUMBERS // encoder.width)
+    if len(rows) > most:
         Random(0).shuffle(order)
-    chosen = order[:MOST_POINTS]
+    chosen = order[:most]
     given_names = column_names(X)
     inputs = list(encoder.encode(encoder.align([rows[n] for n in chosen], given_names)))
 
@@ -96,11 +98,11 @@ def listed(values: Any, what: str) -> list[Any]:
 
 
 def numbers(values: Any, what: str) -> Vector:
-    """The values as floats, with NaN for None."""
-    cells = listed(values, what)
+    """The values as floats, with NaN for a missing one."""
+    given = listed(values, what)
     try:
-        return [nan if cell is None else float(cell) for cell in cells]
-    except (TypeError, ValueError, OverflowError):
+        return [nan if cell is None else float(cell) for cell in map(read_cell, given)]
+    except ValueError:
         raise PuremlpError(f"{what} must hold nothing but numbers.") from None
 
 

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from ..core.errors import PuremlpError
 from ..core.network import Network
 from ..core.shapes import Vector
+from ..data.summary import counted
 from ..models import Model
 from ..training.inputs import Row, as_rows
 from .canvas import MARGIN, Canvas, Picture
 from .given import label_pairs, listed, network_of, numbers
-from .lettering import counted, number
+from .lettering import number
 from .style import INK, NEGATIVE, POSITIVE, SWATCH, VERMILION, Key, signed_colour, swatch_key
 
 MOST_IMAGES = 24

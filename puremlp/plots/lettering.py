@@ -45,10 +45,6 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("e+", "e").replace("e0", "e").replace("e-0", "e-").replace("-", "−")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
 def _ems(character: str) -> float:
     if character in " iljtfrI.,:;'|!()[]":
         return 0.34

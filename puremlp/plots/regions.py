@@ -125,7 +125,7 @@ def _note(sample: Sample, shown: int, inputs: int) -> str:
     note = "The deeper the shade, the surer the network. " if shown == 2 else ""
     if inputs > shown:
         note += (
-            f"This is a slice through {inputs:,} inputs, with the others at their typical values, "
-            "so a point's own prediction can differ from the picture under it. "
+            "The inputs that are not shown take typical values, "
+            "so a point may lie in the wrong region and still be predicted rightly. "
         )
     return note + sample.note

@@ -62,7 +62,7 @@ def point_key(label: object, k: int) -> Key:
     return Key(
         label,
         shape(k),
-        {"fill": colour(k), "stroke": INK, "stroke_opacity": 0.55, "stroke_width": 0.7},
+        {"fill": colour(k), "stroke": "#000", "stroke_opacity": 0.45, "stroke_width": 0.7},
     )
 
 
