@@ -6,10 +6,14 @@ from typing import Any
 from ..core.activations import ELEMENTWISE
 from ..core.errors import PuremlpError
 from ..core.network import OUTPUTS
-from ..models import Classifier, load
+from ..data.idx_file import is_idx, read_idx
+from ..data.readers import read_unlabelled
+from ..models import Classifier, Model, load
 from ..tutor.explain import exercises, problem_file
 from ..tutor.explain.explanation import worked
 from ..tutor.explain.problem import Problem, pose
+from .options import add_reading_options, reading_options
+from .predict import _layout
 
 MADE_UP = ["seed", "sizes", "hidden", "output", "loss"]
 
@@ -22,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help="a saved model, or a JSON file of weights (default: a small built-in example)",
     )
-    add("--x", help="the inputs, or a model's raw row: --x=-0.5,1.2")
+    record = parser.add_mutually_exclusive_group().add_argument
+    record("--x", help="the inputs, or a model's raw row: --x=-0.5,1.2")
+    record("--data", metavar="FILE", help="take a saved model's row and label from this file")
+    add("--row", type=int, metavar="N", help="which row of that file, from 1 (default: 1)")
     add("--target", help="a number for each output, a class index, or a model's label")
     add("--learning-rate", type=float, metavar="RATE", help="default: 0.5, or the file's own")
     add("--digits", type=int, help="the decimals to show (default: 6, and 4 for a worksheet)")
@@ -47,11 +54,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--hidden", choices=list(ELEMENTWISE), help="default: tanh")
     add("--output", choices=OUTPUTS["squared_error"], help="default: softmax")
     add("--loss", choices=list(OUTPUTS), help="default: the one that suits the output")
+    add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.key and not arguments.worksheet:
         raise PuremlpError("--key gives a worksheet's answers, so it goes with --worksheet.")
+    if arguments.row is not None and arguments.data is None:
+        raise PuremlpError("--row picks a row of a file, so it goes with --data.")
     problem, digits = _problem(arguments), _given(arguments, ["digits"])
     if arguments.format == "json":
         print(problem_file.to_json(problem))
@@ -77,17 +87,20 @@ def _problem(arguments: argparse.Namespace) -> Problem:
         target = arguments.target
         given["target"] = int(target) if target.isdecimal() else target.split(",")
 
-    if arguments.file is None:
+    document = None if arguments.file is None else problem_file.read_json(arguments.file)
+    saved_model = document is not None and "format" in document
+    if arguments.data is not None and not saved_model:
+        raise PuremlpError("--data goes with a saved model: puremlp explain MODEL --data FILE.")
+    if document is None:
         seeded = made_up or arguments.worksheet
-        problem = exercises.round_problem(**made_up) if seeded else exercises.mazur()
+        problem = exercises.worksheet(**made_up).problem if seeded else exercises.mazur()
         own = {"x": problem.x, "target": problem.t, "learning_rate": problem.alpha}
         return pose(problem.network, **own | given) if given else problem
     for option in made_up:
         raise PuremlpError(
             f"--{option} is for a made-up problem, but {arguments.file} has its own."
         )
-    document = problem_file.read_json(arguments.file)
-    if "format" in document:
+    if saved_model:
         return _from_model(arguments, given)
     network, given = problem_file.network_in(document), document | given
     for key in ("x", "target"):
@@ -97,17 +110,36 @@ def _problem(arguments: argparse.Namespace) -> Problem:
 
 
 def _from_model(arguments: argparse.Namespace, given: dict[str, Any]) -> Problem:
-    model = load(arguments.file)
-    if "x" in given and "target" in given:
-        label = arguments.target if isinstance(model, Classifier) else given["target"]
-        return pose(model, given["x"], label, arguments.learning_rate)
-    if "x" in given or "target" in given:
+    model, remarks = load(arguments.file), []
+    row = given.get("x")
+    label = arguments.target if isinstance(model, Classifier) else given.get("target")
+    if arguments.data is not None:
+        row, label = _record(arguments, model, label)
+    elif row is None and label is None:
+        # A row with every cell missing is filled in with each column's usual value.
+        row = [None] * model.n_features_in_
+        label = model.targets_.decode([0.0] * model.targets_.width)
+        remarks.append("No record was given with --x or --data, so this is an average row.")
+    elif row is None or label is None:
         raise PuremlpError("A record needs both --x, the row, and --target, its label.")
-    # A row with every cell missing is filled in with each column's usual value.
-    label = model.targets_.decode([0.0] * model.targets_.width)
-    problem = pose(model, [None] * model.n_features_in_, label, arguments.learning_rate)
-    remark = "No record was given with --x and --target, so this is an average row."
-    return problem._replace(remarks=(remark, *problem.remarks))
+    problem = pose(model, row, label, arguments.learning_rate)
+    return problem._replace(remarks=(*remarks, *problem.remarks))
+
+
+def _record(arguments: argparse.Namespace, model: Model, label: Any) -> tuple[Any, Any]:
+    """The chosen row of the data file, with its own label unless one was given."""
+    path, layout = arguments.data, _layout(model)
+    if label is None and is_idx(path):
+        X, y = read_idx(path)
+        labels = list(y)
+    else:
+        wanted = [layout.label] if label is None else []
+        X, copied = read_unlabelled(path, layout, wanted, **reading_options(arguments))
+        (labels,) = copied.values() or [[label] * len(X)]
+    n = 1 if arguments.row is None else arguments.row
+    if not 1 <= n <= len(X):
+        raise PuremlpError(f"{path} has no row {n}: its rows are 1 to {len(X)}.")
+    return X[n - 1], labels[n - 1]
 
 
 def _given(arguments: argparse.Namespace, options: list[str]) -> dict[str, Any]:

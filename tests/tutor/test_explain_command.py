@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from puremlp import Classifier, Regressor, explain
+from puremlp import Classifier, Regressor, explain, read_csv
 from puremlp.cli.main import main
 from puremlp.tutor.explain import worksheet
 
@@ -54,6 +54,7 @@ def test_a_typed_file_in_either_layout(run, typed):
     layers = [{"w": [[0.1, 0.3], [0.2, 0.4]], "b": [0, 0.5]}, {"w": [[1], [-1]], "b": [0]}]
     assert run(typed(TYPED | {"layers": layers})) == text
     assert run(typed(TYPED, "utf-8-sig")) == run(typed(TYPED, "utf-16")) == text
+    assert run(typed(TYPED | {"hidden": "ReLU", "loss": "binary cross-entropy"})) == text
     assert "x = (3, 4)" in run(typed(TYPED), "--x", "3,4")
 
 
@@ -80,6 +81,20 @@ def test_a_saved_model(run, tmp_path):
     assert "both" in run(path, "--x", "1,red", status=1)
 
 
+@pytest.mark.parametrize("header", ["width,height,kind\n", ""])
+def test_a_saved_models_row_from_a_file(run, tmp_path, header):
+    path, data = tmp_path / "model.json", tmp_path / "data.csv"
+    data.write_text(header + "".join(f"{n % 3}.5,{n % 4}.25,{n % 2 + 3}\n" for n in range(12)))
+    X, y = read_csv(data, label=3)
+    model = Classifier(hidden=[2], epochs=2).fit(X, y)
+    model.save(path)
+    assert run(path, "--data", data, "--row", 2) == str(explain(model, X[1], y[1]))
+    assert run(path, "--data", data, "--target", "4.0") == str(explain(model, X[0], 4))
+    assert "1 to 12" in run(path, "--data", data, "--row", 0, status=1)
+    assert "saved model" in run("--data", data, status=1)
+    assert "--data" in run(path, "--row", 2, status=1)
+
+
 @pytest.mark.parametrize(
     "content, message",
     [
@@ -88,14 +103,14 @@ def test_a_saved_model(run, tmp_path):
         ("[1]", "one object"),
         ('{"x": 1, "x": 2}', "'x' appears twice"),
         (TYPED | {"learning rate": 1}, "no key 'learning rate'"),
-        (TYPED | {"hidden": "Relu"}, "must be 'tanh' or 'relu'"),
+        (TYPED | {"hidden": "elu"}, "must be 'tanh' or 'relu'"),
         (TYPED | {"layers": {}}, '"layers" must be a list'),
         (TYPED | {"layers": [{"W": [[1, 2]]}]}, "Layer 1 needs two keys"),
         (TYPED | {"layers": [{"W": [1, 2], "b": [0]}]}, "Each row of layer 1"),
         (TYPED | {"layers": [{"W": [[1, 2], [0, 5, 3]], "b": [0, 0]}]}, "rows of 2 and of 3"),
         (TYPED | {"layers": [{"W": [[1], [2]], "b": [0]}]}, "2 rows in W"),
         (TYPED | {"layers": [{"w": [[1, 2]], "b": [0]}]}, '2 columns in "w"'),
-        (TYPED | {"layers": [{"W": [[1, 10**400]], "b": [0]}]}, "numbers"),
+        (TYPED | {"layers": [{"W": [[1, 10**400]], "b": [0]}]}, "finite number"),
         (TYPED | {"x": [1]}, "inputs: 2, not 1"),
         ({"layers": TYPED["layers"]}, 'no "x"'),
     ],

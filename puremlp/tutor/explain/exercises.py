@@ -22,7 +22,7 @@ from .explanation import (
 from .problem import Problem, pose
 from .working import Working
 
-TRIES = 1_000
+TRIES = 1_000  # draws, of which the first instructive one is kept
 
 
 class Worksheet(NamedTuple):
@@ -47,30 +47,6 @@ def worksheet(
     `sizes` is the number of inputs, then each layer's number of units. `hidden`, `output` and
     `loss` are those of `Network`.
     """
-    return set_as_worksheet(round_problem(seed, sizes, hidden, output, loss, learning_rate), digits)
-
-
-def set_as_worksheet(problem: Problem, digits: int = 4) -> Worksheet:
-    require_digits(digits)
-    _require_small(problem.network.sizes)
-    task = (
-        "Work one step of backpropagation and gradient descent by hand. "
-        f"Show your working, and give each answer to {decimals(digits)}."
-    )
-    # All 15 decimals, so that no given number is rounded.
-    questions = Explanation("Worksheet", task, outline.questions(Working(problem)), 15)
-    return Worksheet(questions, worked(problem, digits, title="Answer key"), problem)
-
-
-def round_problem(
-    seed: int = 0,
-    sizes: Sequence[int] = (2, 2, 2),
-    hidden: str = "tanh",
-    output: str = "softmax",
-    loss: str | None = None,
-    learning_rate: float | None = None,
-) -> Problem:
-    """Every number is in tenths. Draws that would teach little are passed over."""
     if not isinstance(seed, int) or seed < 0:
         raise PuremlpError(f"The seed must be a whole number from 0, not {seed!r}.")
     listed = isinstance(sizes, Sequence) and len(sizes) > 1
@@ -97,8 +73,22 @@ def round_problem(
             target = [float(rng.random() < 0.5) for _ in range(sizes[-1])]
         problem = pose(network, tenths(sizes[0]), target, learning_rate)
         if _is_instructive(problem):
-            return problem._replace(remarks=(f"The numbers come from seed {seed}.",))
+            origin = f"The numbers come from seed {seed}."
+            return set_as_worksheet(problem._replace(remarks=(origin,)), digits)
     raise PuremlpError("Hardly any gradient reaches the first layer of so deep a network.")
+
+
+def set_as_worksheet(problem: Problem, digits: int = 4) -> Worksheet:
+    """The questions and the key for any small problem."""
+    require_digits(digits)
+    _require_small(problem.network.sizes)
+    task = (
+        "Work one step of backpropagation and gradient descent by hand. "
+        f"Show your working, and give each answer to {decimals(digits)}."
+    )
+    # All 15 decimals, so that no given number is rounded.
+    questions = Explanation("Worksheet", task, outline.questions(Working(problem)), 15)
+    return Worksheet(questions, worked(problem, digits, title="Answer key"), problem)
 
 
 def mazur() -> Problem:

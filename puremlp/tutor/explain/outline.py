@@ -67,15 +67,15 @@ def summary(working: Working) -> list[Block]:
     gradients = scalar.backward(network, working.signals, working.problem.t)
     require_finite(flatten(gradients))
     rows: list[list[Sentence]] = [
-        ["Layer", "Units", [Symbol("z")], [Symbol("a")], say("Largest {}", Symbol("δ"))]
+        ["Layer", "Units", say("Range of {}", Symbol("z")), say("Largest {}", Symbol("δ"))]
     ]
     rows[0] += ["Largest gradient", "at"]
     steepest = []
-    for k, ((x, z, a), delta) in enumerate(zip(working.signals, working.deltas)):
+    for k, ((x, z, _), delta) in enumerate(zip(working.signals, working.deltas)):
         j, i = _largest(delta), _largest(x)
         steepest.append(Parameter(k, j, i))
         row: list[Sentence] = [str(k + 1), f"{len(z)} {spelled(network.activations[k])}"]
-        row += [say("{} to {}", min(values), max(values)) for values in (z, a)]
+        row.append(say("{} to {}", min(z), max(z)))
         rows.append([*row, [delta[j]], [value_of(gradients, steepest[k])], [steepest[k].symbol]])
     name = Code(write_name(steepest[0].symbol, Notation.TEXT))
     how = (

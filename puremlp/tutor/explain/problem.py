@@ -9,6 +9,7 @@ from ...core.errors import PuremlpError
 from ...core.losses import one_hot
 from ...core.network import Network
 from ...core.shapes import Vector
+from ...data.cells import category, read_cell
 from ...training.targets import Classes
 from .recording import Symbol
 
@@ -50,7 +51,9 @@ def pose(network: Any, x: Any, target: Any, learning_rate: Any = None) -> Proble
         )
     # A checked copy, so that later training or editing cannot change the explanation.
     network = Network(network.layers, network.hidden, network.output, network.loss)
-    alpha = _number(LEARNING_RATE if learning_rate is None else learning_rate, "The learning rate")
+    alpha = finite_number(
+        LEARNING_RATE if learning_rate is None else learning_rate, "The learning rate"
+    )
     if alpha <= 0:
         raise PuremlpError(f"The learning rate must be above 0, not {alpha:g}.")
     return Problem(network, _vector(x, "x", network.sizes[0], "input"), _t(network, target), alpha)
@@ -87,7 +90,7 @@ def _from_model(model: Any, row: Any, label: Any, learning_rate: Any) -> Problem
     if isinstance(targets, Classes):
         labels = targets.labels
         matches = [k for k in range(len(labels)) if labels[k] == label]
-        matches = matches or [k for k in range(len(labels)) if str(labels[k]) == str(label)]
+        matches = matches or [k for k in range(len(labels)) if _typed(labels[k]) == _typed(label)]
         if not matches:
             known = ", ".join(map(repr, labels[:10])) + (", …" if len(labels) > 10 else "")
             raise PuremlpError(f"The model has no class {label!r}. Its classes are {known}.")
@@ -108,6 +111,12 @@ def _from_model(model: Any, row: Any, label: Any, learning_rate: Any) -> Problem
     )
 
 
+def _typed(label: Any) -> str:
+    """A label as it might be typed on a command line, where 3, 3.0 and "3" are the same."""
+    cell = read_cell(str(label))
+    return str(label) if cell is None else category(cell)
+
+
 def _t(network: Network, target: Any) -> Vector:
     outputs, target = network.sizes[-1], _plain(target)
     if outputs > 1 and isinstance(target, Integral):
@@ -126,7 +135,9 @@ def _t(network: Network, target: Any) -> Vector:
 def _vector(given: Any, what: str, length: int, each: str) -> Vector:
     given = _plain(given)
     values = given if isinstance(given, list | tuple | bytes) else [given]
-    vector = [_number(value, f"Each entry of {what[0].lower()}{what[1:]}") for value in values]
+    vector = [
+        finite_number(value, f"Each entry of {what[0].lower()}{what[1:]}") for value in values
+    ]
     if len(vector) != length:
         raise PuremlpError(
             f"{what} needs one number for each of the network's {each}s: "
@@ -135,7 +146,7 @@ def _vector(given: Any, what: str, length: int, each: str) -> Vector:
     return vector
 
 
-def _number(value: Any, what: str) -> float:
+def finite_number(value: Any, what: str) -> float:
     try:
         if math.isfinite(float(value)):
             return float(value)

@@ -10,7 +10,7 @@ from ...core.network import Layer, Network
 from ...core.shapes import Matrix, Vector, shape
 from ...data.opening import FilePath, open_bytes
 from ...training.settings import require_room
-from .problem import Problem
+from .problem import Problem, finite_number
 
 KEYS = ["layers", "hidden", "output", "loss", "x", "target", "learning_rate"]
 
@@ -43,7 +43,7 @@ def network_in(document: dict[str, Any]) -> Network:
     if not isinstance(given, list):
         raise PuremlpError('"layers" must be a list, such as [{"W": [[0.1, 0.2]], "b": [0.3]}].')
     limits.require_within(limits.LAYERS + 1, len(given), "layers")
-    choices = {key: document[key] for key in ("hidden", "output", "loss") if key in document}
+    choices = {key: _name(document[key]) for key in ("hidden", "output", "loss") if key in document}
     network = Network([_layer(layer, k + 1) for k, layer in enumerate(given)], **choices)
     require_room(network.sizes)
     return network
@@ -56,6 +56,11 @@ def to_json(problem: Problem) -> str:
     rest = [network.hidden, network.output, network.loss, x, t, alpha]
     values = [f"[\n{layers}\n  ]", *map(json.dumps, rest)]
     return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in zip(KEYS, values)) + "\n}"
+
+
+def _name(typed: Any) -> str:
+    """A worksheet says "ReLU" and "squared error", so those spellings are right too."""
+    return "_".join(str(typed).lower().replace("-", " ").split())
 
 
 def _layer(given: Any, k: int) -> Layer:
@@ -81,9 +86,9 @@ def _layer(given: Any, k: int) -> Layer:
 
 
 def _numbers(given: Any, what: str) -> Vector:
-    if not isinstance(given, list) or not all(type(value) in (int, float) for value in given):
+    if not isinstance(given, list):
         raise PuremlpError(f"{what} must be a list of numbers, not {json.dumps(given):.60}.")
-    return given
+    return [finite_number(value, f"{what}: each entry") for value in given]
 
 
 def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:

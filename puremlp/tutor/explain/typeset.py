@@ -64,8 +64,7 @@ class Latex(Text):
 
     def table(self, rows: list[list[str]]) -> str:
         header, *body = [" & ".join(row) + r" \\" for row in rows]
-        size = "small" if len(rows[0]) < 6 else "footnotesize"
-        begin = rf"{{\{size}\begin{{longtable}}{{l{'r' * (len(rows[0]) - 1)}}}"
+        begin = rf"{{\small\begin{{longtable}}{{l{'r' * (len(rows[0]) - 1)}}}"
         return "\n".join([begin, header + r" \hline", *body, r"\end{longtable}}"])
 
     def equations(self, equations: list[tuple[str, list[str]]]) -> str:
@@ -83,6 +82,7 @@ class Latex(Text):
 class Markdown(Latex):
     """With mathematics between dollar signs, as GitHub, Jupyter and MkDocs read it."""
 
+    width = 64
     line_break = r"\\"
 
     def document(self, blocks: list[Block]) -> str:
