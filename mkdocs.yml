@@ -39,6 +39,9 @@ nav:
 exclude_docs: |
   /node_modules/
   /tooling/
+  /assets/live/python/
+  /assets/live/playground/form.html
+  /assets/live/exercises/*.md
   /package*.json
   /eslint.config.js
   __pycache__/
@@ -74,12 +77,30 @@ theme:
 extra_css:
   - assets/katex/katex.min.css
   - assets/site.css
+  - assets/live/live.css
+
+extra_javascript:
+  - { path: assets/live/page.js, type: module }
 
 hooks:
   - docs/tooling/hooks.py
 
 plugins:
   - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            extensions: [docs.tooling.docstrings]
+            docstring_section_style: list
+            filters: ["!^_"]
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
 
 markdown_extensions:
   - admonition

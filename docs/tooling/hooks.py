@@ -5,12 +5,13 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this as a lone file
 
-from docs.tooling import npm
-from docs.tooling.extension import Site
+from docs.tooling import cross_references, npm, runtime
+from docs.tooling.extension import Site, log
 
 site = Site()
 
@@ -25,6 +26,14 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     for path in [katex / "katex.min.css", *katex.glob("fonts/*.woff2")]:
         address = f"assets/katex/{path.relative_to(katex).as_posix()}"
         files.append(File.generated(config, address, abs_src_path=str(path)))
+    for file in runtime.files(config):
+        files.append(file)
+
+
+def on_nav(nav: Navigation, config: MkDocsConfig, files: Files) -> None:
+    site.pages = [page.file.src_uri for page in nav.pages]
+    for fault in cross_references.faults():
+        log.warning("cross-references: %s", fault)
 
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:

@@ -1,0 +1,64 @@
+// The chain rule for one weight and one point, from its gradient back to the output.
+
+import { html, pageAddress } from "../dom.js";
+import katex from "../runtime/katex.mjs";
+import { short } from "./canvas.js";
+
+const VERDICTS = {
+  agrees: "which agrees.",
+  kink: "but the point sits on a kink, where the slope is a convention.",
+  unmeasurable: "but rounding hides the slope here.",
+  differs: "which differs.",
+};
+
+/** Every weight that the network's picture shows, as options named as the lessons name them. */
+export function weightOptions({ sizes, shown, inputs }) {
+  return sizes.slice(1).map((units, layer) => {
+    const sources = layer ? [...Array(sizes[layer]).keys()] : shown;
+    const options = [...Array(units).keys()].flatMap((unit) =>
+      [...sources, null].map((source, n) => {
+        const from = layer ? `unit ${source}` : inputs[n];
+        const text = source === null ? `bias of unit ${unit}` : `${from} → unit ${unit}`;
+        return html("option", { value: JSON.stringify([layer, unit, source]) }, `Layer ${layer + 1}: ${text}`);
+      }),
+    );
+    return html("optgroup", { label: `Layer ${layer + 1}` }, ...options);
+  });
+}
+
+export class ChainView {
+  #formulas = "";
+
+  constructor(list, verdict) {
+    Object.assign(this, { list, verdict });
+  }
+
+  draw({ steps, measured, verdict }) {
+    const shown = steps.filter(({ stage }) => stage === "gradient" || stage === "delta").reverse();
+    const formulas = shown.map(({ latex }) => `${latex.name} = ${latex.formula}`);
+    if (formulas.join() !== this.#formulas) {
+      this.#formulas = formulas.join();
+      this.list.replaceChildren(...shown.map((step, n) => row(formulas[n], step)));
+    }
+    this.list.querySelectorAll(".numbers").forEach((node, n) => {
+      const [numbers, result] = [shown[n].numbers, shown[n].result].map((text) => text.replace(/-/g, "−"));
+      node.replaceChildren(numbers && numbers !== result ? ` = ${numbers} = ` : " = ", html("b", {}, result));
+    });
+    const slope = Number.isFinite(measured) ? short(measured) : "nothing";
+    this.verdict.textContent = `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
+  }
+
+  showProblem(message) {
+    this.#formulas = "";
+    this.list.replaceChildren();
+    this.verdict.textContent = message;
+  }
+}
+
+function row(formula, step) {
+  const typeset = html("span");
+  katex.render(formula, typeset);
+  const title = "The function, beside its derivation";
+  const link = html("a", { href: pageAddress(step.lesson), target: "_blank", title }, step.function.split(".").at(-1));
+  return html("li", {}, html("div", {}, typeset, html("span", { class: "numbers" })), link);
+}

@@ -1,0 +1,153 @@
+// The playground: connects the controls to the trainer, and the trainer to the views.
+
+import { html } from "../dom.js";
+import * as python from "../python.js";
+import { DataPanel } from "./data.js";
+import * as settings from "./settings.js";
+import { Trainer } from "./trainer.js";
+import { Views } from "./views.js";
+
+const form = document.querySelector("#playground");
+const controls = form.elements;
+const data = new DataPanel(form, changed, report);
+const trainer = new Trainer(focusOf, () => views.draw());
+let views = null;
+let offered = null; // the scene that the lists of weights and axes were filled for
+
+function report(message) {
+  trainer.message = message;
+  form.querySelector("[data-part=message]").textContent = message;
+}
+
+function restart() {
+  data.showControls();
+  if (views) trainer.restart({ ...settings.read(form), ...data.read() });
+}
+
+function changed() {
+  settings.remember(form);
+  restart();
+}
+
+function focusOf(scene) {
+  if (scene !== offered) views.offer((offered = scene));
+  const point = Math.min(Math.max(Math.round(controls.point.value), 0), scene.points.length - 1);
+  if (document.activeElement !== controls.point) controls.point.value = point;
+  return { edges: controls.edges.value, point, weight: JSON.parse(controls.weight.value) };
+}
+
+const actions = {
+  pick(x, y, nearest) {
+    if (data.place(x, y)) return;
+    controls.point.value = nearest;
+    trainer.refresh();
+  },
+  choose(weight) {
+    controls.value.blur();
+    controls.weight.value = JSON.stringify(weight);
+    trainer.refresh();
+  },
+  setHidden(hidden) {
+    controls.hidden.value = hidden.join();
+    changed();
+  },
+  cureOf(change) {
+    const [[name, wanted] = []] = Object.entries(change);
+    const value = String(name === "hidden" ? wanted.map((units) => Math.min(units, settings.MOST_UNITS)) : wanted);
+    if (!settings.accepts(form, name, value) || controls[name].value === value) return null;
+    return () => {
+      settings.assign(form, name, value);
+      changed();
+      trainer.play(true);
+      controls.play.focus();
+    };
+  },
+};
+
+async function download(name, filename) {
+  const href = URL.createObjectURL(new Blob([await trainer.text(name)]));
+  html("a", { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function share() {
+  settings.remember(form);
+  const label = controls.share.lastChild;
+  try {
+    await navigator.clipboard.writeText(location.href);
+    label.textContent = "Copied";
+    setTimeout(() => (label.textContent = "Copy link"), 2000);
+  } catch {
+    prompt("Copy this link:", location.href);
+  }
+}
+
+const CLICKS = {
+  play: () => trainer.play(!trainer.playing),
+  step: () => trainer.step(),
+  restart() {
+    trainer.playing = false;
+    restart();
+  },
+  share,
+  model: () => download("saved_model", "model.json"),
+  script: () => download("script", "playground.py"),
+};
+
+const look = () => trainer.look([controls.across, controls.up].map(({ value }) => Number(value)));
+
+// What to do when a control changes. Any other control is a setting.
+const CHANGES = {
+  across: look,
+  up: look,
+  edges: () => trainer.refresh(),
+  point: () => trainer.refresh(),
+  weight: () => trainer.refresh(),
+  value: () => controls.value.value && trainer.edit(JSON.parse(controls.weight.value), controls.value.valueAsNumber),
+  pen() {},
+  upload() {},
+  data() {
+    data.switched();
+    changed();
+  },
+  seed() {
+    if (!settings.assign(form, "seed", controls.seed.value)) controls.seed.value = trainer.choices?.seed ?? 0;
+    changed();
+  },
+};
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("change", ({ target }) => (CHANGES[target.name] ?? changed)());
+form.addEventListener("input", ({ target }) => target.type === "range" && restart());
+form.addEventListener("keydown", (event) => event.stopPropagation()); // the theme's N and P turn the page
+for (const [name, act] of Object.entries(CLICKS)) {
+  controls[name].addEventListener("click", async () => {
+    try {
+      await loaded;
+      await act();
+    } catch (error) {
+      report(error.message);
+    }
+  });
+}
+
+async function load() {
+  const wrong = settings.restore(form);
+  if (controls.data.value === "blank") controls.pen.value = "0";
+  data.showControls();
+  const palette = await python.call("palette");
+  views = new Views(form, trainer, palette, actions);
+  const restyle = () => {
+    views.restyle();
+    data.drawPreviews(palette.previews, views.theme);
+  };
+  restyle();
+  const sizes = new ResizeObserver(() => requestAnimationFrame(restyle));
+  for (const part of form.querySelectorAll("[data-part=network], [data-part=plane]")) sizes.observe(part);
+  new MutationObserver(restyle).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
+  restart();
+  if (wrong.length) trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
+}
+
+const loaded = load();
+loaded.catch((error) => report(error.message));

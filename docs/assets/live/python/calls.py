@@ -1,0 +1,73 @@
+"""What a page can ask of its worker. Each method imports what it needs, to start quickly."""
+
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from puremlp import PuremlpError
+
+from .notebook import Notebook, Show, Stream
+
+if TYPE_CHECKING:
+    from .playground import Run
+
+
+class Calls:
+    """One page's state. Files are kept in the current folder, which in a browser is in memory."""
+
+    run: "Run"
+    show: Show
+
+    def __init__(self) -> None:
+        self.notebook = Notebook(Path.cwd())
+
+    def answer(self, name: str, arguments: list[Any], show: Show) -> dict[str, Any]:
+        """The result of the method `name`, or the message of a mistake that the user made."""
+        self.show = show
+        try:
+            return {"result": getattr(self, name)(*arguments)}
+        except PuremlpError as error:
+            return {"error": str(error)}
+
+    def run_example(self, sources: list[str], files: dict[str, str]) -> dict[str, str]:
+        return self.notebook.run(sources, files, self.show)
+
+    def check_exercise(self, source: str, form: str, site: str) -> dict[str, Any]:
+        from puremlp.tutor.check import check_source
+
+        stream = Stream(self.show)
+        with redirect_stdout(stream), redirect_stderr(stream):
+            report = check_source(source, form)
+        rich = report.html(link=lambda lesson: site + lesson.replace(".md", "/"))
+        return {"rich": rich, "ok": report.ok}
+
+    def palette(self) -> dict[str, Any]:
+        """The pictures' colours and shapes, and a sample of each generated set for its button."""
+        from puremlp.plots import style
+
+        from .problem import GENERATED
+
+        return {
+            "colours": style.COLOURS,
+            "shapes": style.SHAPES,
+            "positive": style.POSITIVE,
+            "negative": style.NEGATIVE,
+            "previews": {name: make(120) for name, make in GENERATED.items()},
+        }
+
+    def keep_file(self, name: str, content: Any) -> list[str]:
+        """Store a CSV file if it can be read, and return the names of its columns."""
+        from .problem import keep_file
+
+        return keep_file(name, bytes(content))
+
+    def start(self, choices: dict[str, Any]) -> dict[str, Any]:
+        """Begin a run. After a refusal, the last run is still the current one."""
+        from .playground import Run
+        from .problem import Choices
+
+        self.run = Run(Choices(**choices))
+        return self.run.look()
+
+    def ask_run(self, method: str, *arguments: Any) -> Any:
+        return getattr(self.run, method)(*arguments)
