@@ -201,7 +201,7 @@ def test_chain_rule_is_plain_data():
     assert [data["gradient"], data["measured"]] == pytest.approx([0.082667628] * 2)
     step = data["steps"][-2]
     assert (step["formula"], step["numbers"]) == ("a1[1] · δ2[0]", "0.5969 × 0.1385")
-    assert step["latex"]["formula"] == r"a^{(1)}_{1} \cdot \delta^{(2)}_{0}"
+    assert step["latex"]["formula"] == r"a^{[1]}_{1} \cdot \delta^{[2]}_{0}"
     assert step["lesson"] == "scalar-backpropagation.md#weight-gradient"
     assert chain_rule(network, x, t, 0, 1, None)["weight"] == "b1[1]"
 

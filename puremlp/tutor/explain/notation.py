@@ -54,9 +54,9 @@ def write_name(name: Name, notation: Notation) -> str:
     if notation == Notation.TEXT:
         return f"{letter}{layer or ''}" + "".join(f"[{i}]" for i in indices)
     if notation == Notation.LATEX:
-        letter, up, down = _GREEK.get(letter, letter), "^{(%s)}", "_{%s}"
+        letter, up, down = _GREEK.get(letter, letter), "^{[%s]}", "_{%s}"
     else:
-        letter, up, down = f"<i>{letter}</i>", "<sup>(%s)</sup>", "<sub>%s</sub>"
+        letter, up, down = f"<i>{letter}</i>", "<sup>[%s]</sup>", "<sub>%s</sub>"
     subscript = ",".join(map(str, indices))
     return letter + (up % layer if layer else "") + (down % subscript if subscript else "")
 

@@ -14,7 +14,8 @@ class Html(Text):
     notation = Notation.HTML
 
     def document(self, blocks: list[Block]) -> str:
-        return f'<div class="puremlp-explanation">\n{super().document(blocks)}\n</div>'
+        style = "border-left:3px solid #8886;padding-left:1em"
+        return f'<div style="{style}">\n{super().document(blocks)}\n</div>'
 
     def length(self, mathematics: str) -> int:
         return len(re.sub("<.*?>", "", mathematics))

@@ -37,7 +37,7 @@ class Latex(Text):
 
     def length(self, mathematics: str) -> int:
         """Roughly how many digits would take the same room."""
-        return len(re.sub(r"\\[a-z]+", "xx", re.sub(r"\^{\(\d+\)}|[{}_^ ]", "", mathematics)))
+        return len(re.sub(r"\\[a-z]+", "xx", re.sub(r"\^{\[\d+\]}|[{}_^ ]", "", mathematics)))
 
     def words(self, text: str) -> str:
         return text.translate(_LATEX_ESCAPES)
