@@ -13,7 +13,7 @@ from ..tutor.explain import exercises, problem_file
 from ..tutor.explain.explanation import worked
 from ..tutor.explain.problem import Problem, pose
 from .options import add_reading_options, reading_options
-from .predict import _layout
+from .predict import model_layout
 
 MADE_UP = ["seed", "sizes", "hidden", "output", "loss"]
 
@@ -128,7 +128,7 @@ def _from_model(arguments: argparse.Namespace, given: dict[str, Any]) -> Problem
 
 def _record(arguments: argparse.Namespace, model: Model, label: Any) -> tuple[Any, Any]:
     """The chosen row of the data file, with its own label unless one was given."""
-    path, layout = arguments.data, _layout(model)
+    path, layout = arguments.data, model_layout(model)
     if label is None and is_idx(path):
         X, y = read_idx(path)
         labels = list(y)

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     if arguments.probabilities and not isinstance(model, Classifier):
         raise PuremlpError("This model predicts a number, not a class, so it has no probabilities.")
-    layout = _layout(model)
+    layout = model_layout(model)
     options = reading_options(arguments) | {"label": arguments.label}
     X, copied = read_unlabelled(arguments.file, layout, arguments.copy, **options)
     tell(*(f"Note: {note}" for note in X.notes))
@@ -54,7 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _layout(model: Model) -> Layout:
+def model_layout(model: Model) -> Layout:
+    """The table that the model was trained on."""
     columns = model.encoder_.columns
     names = model.encoder_.names or [*map(numbered, range(len(columns)))]
     categories = {n: set(c.values) for n, c in zip(names, columns) if isinstance(c, Categories)}

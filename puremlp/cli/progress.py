@@ -20,12 +20,15 @@ def tell(*lines: str) -> None:
 
 
 class Progress:
-    """Shows one training run. `epochs` is the number asked for, or None for an open end."""
+    """Shows one training run.
+
+    `epochs` is the number asked for, or None for an open end. `later` runs like it will follow.
+    """
 
     def __init__(
-        self, name: str, epochs: int | None, clock: Callable[[], float] = monotonic
+        self, name: str, epochs: int | None, later: int = 0, clock: Callable[[], float] = monotonic
     ) -> None:
-        self.name, self.epochs, self.clock = name, epochs, clock
+        self.name, self.epochs, self.later, self.clock = name, epochs, later, clock
         self.live = sys.stderr.isatty()
         self.gap = REDRAW if self.live else FIRST_GAP
         self.began = self.shown = 0.0
@@ -70,7 +73,7 @@ class Progress:
 
     def _time_left(self, finished: int, share: float, per_epoch: float) -> str:
         """With an open end, only a bound is known; where that is too loose, this epoch's rest."""
-        left = ((self.epochs or MOST_EPOCHS) - finished - share) * per_epoch
+        left = ((self.epochs or MOST_EPOCHS) * (1 + self.later) - finished - share) * per_epoch
         if self.epochs:
             return f"{duration(left)} left"
         if per_epoch > 1:

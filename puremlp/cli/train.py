@@ -70,7 +70,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     def start(stage: Stage) -> tuple[Model, Iterable[Epoch]]:
         nonlocal announced
-        model, progress = kind(**model_options(arguments)), Progress(stage.name, arguments.epochs)
+        model = kind(**model_options(arguments))
+        progress = Progress(stage.name, arguments.epochs, stage.later)
         epochs = model.fit_epochs(*stage.training, stage.held_out, progress.step)
         if not announced:
             tell("", _plan(model, stage))

@@ -42,9 +42,9 @@ def read_cell(raw: Any) -> Cell:
 
 
 def category(cell: float | str) -> str:
-    """The form in which categories are compared: no case, no outer spaces, one Unicode spelling."""
+    """The form in which categories are compared: no case, no spare spaces, one Unicode spelling."""
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell.strip().casefold())
+        return unicodedata.normalize("NFC", " ".join(cell.casefold().split()))
     return repr(cell + 0.0).removesuffix(".0")
 
 

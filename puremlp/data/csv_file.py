@@ -15,6 +15,10 @@ from .table import TASKS, Labels, Rows
 
 Columns = str | int | Iterable[str | int]
 
+ADVICE = (
+    "Correct it, or empty the cell if it is unknown; or name the column in --drop or --one-hot."
+)
+
 
 def read_csv(
     path: FilePath,
@@ -49,10 +53,11 @@ def read_csv(
     """
     if task not in (None, *TASKS):
         raise PuremlpError(f"task must be 'classification' or 'regression', not {task!r}.")
-    sheet = read_sheet(path, encoding)
+    sheet, drop = read_sheet(path, encoding), _listed(drop)
     if header is None:
-        named = [name for name in (label, *_listed(drop)) if isinstance(name, str)]
+        named = [name for name in (label, *drop) if isinstance(name, str)]
         expected = {*map(category, named), *roles.LABEL_NAMES, "class"}
+        expected -= {str(number) for number in range(1, sheet.width + 1)}
         header = looks_like_header(sheet, expected)
     columns = _columns(sheet, take_header(sheet, header))
     names = [column.name for column in columns]
@@ -89,8 +94,7 @@ def read_csv(
     task = task or ("classification" if target.name in categorical else roles.task_of(target, used))
 
     decimals = Decimals(used, decimal)
-    advice = "Correct it, empty the cell if it is unknown, or use --drop or --one-hot."
-    rows = rows_from(features, categorical, decimals, advice)
+    rows = rows_from(features, categorical, decimals, ADVICE)
     labels = labels_from(target, task, target.name in categorical, decimals)
     X = Rows(rows, [column.name for column in features], names, dropped, sheet.notes)
     return X, Labels(labels, target.name, task, reason)

@@ -1,5 +1,6 @@
 """Reading a column's numbers together, since 1,234 or 12% alone can mean two things."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -20,7 +21,9 @@ class Decimals:
         if self.mark not in (None, *OTHER):
             raise PuremlpError(f"decimal must be 'point' or 'comma', not {decimal!r}.")
         numeric = [column for column in columns if column.kind == "numbers"]
-        self.plain = self.mark != "," and not any(column.written for column in numeric)
+        self.plain = self.mark != "," and not any(
+            c.written or _may_be_thousands(c) for c in numeric
+        )
         self.marks = set() if self.plain else {m for c in numeric for m, _ in _certain(c)}
 
     def read(self, column: Column) -> dict[str, Cell]:
@@ -57,7 +60,9 @@ class Decimals:
             return written if as_decimal else OTHER[written]
         if rivals or len(self.marks) > 1:
             return None
-        return next(iter(self.marks), "." if written == "." else None)
+        if self.marks:
+            return next(iter(self.marks))
+        return "." if written == "." and not _may_be_thousands(column) else None
 
 
 def _certain(column: Column) -> set[tuple[str, bool]]:
@@ -68,6 +73,15 @@ def _certain(column: Column) -> set[tuple[str, bool]]:
         if len(numeral.readings) == 1 and not numeral.digits.isdigit()
         for mark in numeral.readings
     }
+
+
+def _may_be_thousands(column: Column) -> bool:
+    """Whether the column is like 870, 1.295, 2.040: three digits follow every point."""
+    return (
+        not column.whole
+        and all(re.fullmatch(r"-?\d{1,3}(\.\d{3})?", t) for t, c in column.meanings.items() if c)
+        and any(len(text) == 3 and text.isdigit() for text in column.meanings)
+    )
 
 
 def _mark_in(doubtful: Numeral) -> str:

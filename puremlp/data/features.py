@@ -45,7 +45,8 @@ def rows_from(
 def labels_from(column: Column, task: str, as_text: bool, decimals: Decimals) -> list[Any]:
     """The label of each row: words, whole numbers as ints for classes, or else floats."""
     as_text = as_text and task == "classification"
-    cells: dict[str, Any] = _read(column, as_text, decimals, "Correct it, or delete its line.")
+    advice = "Correct it, or delete its line. If it is a class, name the column in --one-hot."
+    cells: dict[str, Any] = _read(column, as_text, decimals, advice)
     if as_text:
         cells = {text: str(cell) for text, cell in cells.items()}
     elif task == "classification":

@@ -25,17 +25,18 @@ def looks_like_header(sheet: Sheet, names: Collection[str] = ()) -> bool:
         if read_cell(top) is None:
             continue
         numeric = 2 * sum(below[text] for text in below if is_number(text)) > below.total()
+        recurs = category(top) in map(category, below)
+        if category(top) in names and not recurs:
+            return True
         if is_number(top):
             alike += 1
-        elif category(top) in map(category, below):
+        elif recurs:
             recurring += 1
-        elif category(top) in names:
-            return True
         else:
             unlike += numeric
     if unlike:
-        return unlike >= alike or _counts_up(first, body)
-    return _counts_up(first, body) if alike else not recurring
+        return unlike >= alike or _numbers_are_names(first, body)
+    return _numbers_are_names(first, body) if alike else not recurring
 
 
 def take_header(sheet: Sheet, present: bool) -> list[str]:
@@ -81,20 +82,30 @@ def find(column: str | int, names: list[str], file: str) -> int:
 def listing(names: list[str]) -> str:
     """A sentence that tells the user what the columns are called."""
     if names == [numbered(j) for j in range(len(names))]:
-        return f"It has no header, so its columns go by number, from 1 to {len(names)}."
-    entries = [f"{j} {name[:60]!r}" for j, name in enumerate(names, 1)]
+        return (
+            f"It has no header, so its columns go by number, from 1 to {len(names)}. "
+            "If its first row does name them, say so with --header."
+        )
+    entries = [
+        f"{j} {name[:60]!r}" if name != numbered(j - 1) else f"{j} (no name)"
+        for j, name in enumerate(names, 1)
+    ]
     shown = entries if len(entries) <= 40 else [*entries[:30], "…", *entries[-5:]]
     return f"Its columns are: {', '.join(shown)}."
 
 
-def _counts_up(first: list[str], body: list[list[str]]) -> bool:
-    """Whether the row's numbers are names too, as in 0, 1, 2, 3 or 2019, 2020, 2021."""
+def _numbers_are_names(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the row's numbers head the columns, as 0, 1, 2, 3 or 1990, 2000, 2010 do."""
 
     def steps(row: list[str]) -> list[float]:
         numbers = [cell for cell in map(read_cell, row) if isinstance(cell, float)]
         return [b - a for a, b in pairwise(numbers)]
 
     run = steps(first)
-    if len(run) < 2 or set(run) != {1} or any(steps(row) == run for row in body):
+    if min(run, default=1) <= 0:
+        return False
+    if not first[0] and len({row[0] for row in body}) == len(body) > 2:  # the corner over an index
+        return True
+    if len(run) < 2 or len(set(run)) > 1 or run[0] % 1 or any(steps(row) == run for row in body):
         return False
     return len(run) >= 5 or any(step % 1 for row in body for step in steps(row))

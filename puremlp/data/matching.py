@@ -113,7 +113,7 @@ def _by_name(names: list[str], layout: Layout, file: str) -> dict[str, int]:
     exact = {name: j for j, name in enumerate(names)}
     found: dict[str, int] = {}
     for name in [*layout.features, layout.label]:
-        place = exact.get(name, places.get(category(" ".join(name.split()))))
+        place = exact.get(name, places.get(category(name)))
         if place is not None and (names[place] == name or names[place] not in layout.features):
             found[name] = place
     if missing := [repr(name) for name in layout.features if name not in found]:

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import PuremlpError
@@ -14,24 +15,10 @@ def require_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> 
 
     Call it before the work starts, so that no result is lost to a mistyped name.
     """
-    target = Path(os.path.realpath(path))
-    for other in filter(None, inputs):
-        both_exist = os.path.exists(other) and target.exists()
-        if target == Path(os.path.realpath(other)) or (both_exist and target.samefile(other)):
-            raise _refusal(path, f"that would overwrite {other}. Choose another name")
-    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
-        raise _refusal(path, "it names a folder, not a file")
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise _refusal(path, "it is read-only")
-    if not _is_stream(path):
-        if not target.parent.is_dir():
-            raise _refusal(path, f"there is no folder {target.parent}")
-        try:
-            draft = _draft(target)
-            draft.touch(exist_ok=False)
-            draft.unlink()
-        except OSError as error:
-            raise _refusal(path, error.strerror) from None
+    try:
+        _require_writable(path, Path(os.path.realpath(path)), filter(None, inputs))
+    except OSError as error:
+        raise _refusal(path, error.strerror) from None
 
 
 def write_atomically(path: FilePath, text: str) -> None:
@@ -55,6 +42,25 @@ def write_atomically(path: FilePath, text: str) -> None:
         raise _refusal(path, error.strerror) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _require_writable(path: FilePath, target: Path, inputs: Iterable[FilePath]) -> None:
+    for other in inputs:
+        both_exist = os.path.exists(other) and target.exists()
+        if target == Path(os.path.realpath(other)) or (both_exist and target.samefile(other)):
+            raise _refusal(path, f"that would overwrite {other}. Choose another name")
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        raise _refusal(path, "it names a folder, not a file")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise _refusal(path, "it is read-only")
+    if not _is_stream(path):
+        if not target.parent.is_dir():
+            raise _refusal(path, f"there is no folder {target.parent}")
+        draft = _draft(target)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+        with suppress(FileNotFoundError):
+            target.stat()  # fails for a name that is too long
 
 
 def _is_stream(path: FilePath) -> bool:

@@ -66,11 +66,17 @@ def separator_of(lines: list[str]) -> str:
     if stated := re.fullmatch(r'"?sep=([^\w"\r\n])"?\W*', lines[0], re.IGNORECASE):
         return stated[1]
     lines = [line for line in lines if not line.startswith("#")] or lines
-    fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
-    best = max(fits, key=fits.__getitem__)
+    fits: dict[str, tuple[float, float]] = {}
+    for separator in SEPARATORS:
+        evenness, numbers = _fit(lines, separator)
+        rival = max((fit[0] for fit in fits.values()), default=0)
+        # Commas also stand inside numbers, so they must do better than the others, not as well.
+        if evenness > rival or (evenness == rival > 0 and separator != ","):
+            fits[separator] = evenness, numbers
+    best = max(fits, key=lambda separator: sum(fits[separator]), default=NOTHING)
     if best == "\t" and not any(re.search(r"[^\t]\t[^\t]", line) for line in lines):
-        return TABS if len(lines) > 1 and fits[TABS] == fits[best] else best
-    return best if fits[best] else NOTHING
+        return TABS if len(lines) > 1 and fits.get(TABS) == fits[best] else best
+    return best
 
 
 def records_of(lines: Iterable[str], separator: str, name: str) -> Iterator[Record]:
@@ -110,15 +116,15 @@ def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator
     return (list(filter(None, cells)) for cells in rows) if separator == TABS else rows
 
 
-def _fit(lines: list[str], separator: str) -> float:
-    """The share of rows that have the usual width, plus the share of cells that are numbers."""
+def _fit(lines: list[str], separator: str) -> tuple[float, float]:
+    """The share of rows that have the usual width, and the share of cells that are numbers."""
     try:
         rows = [cells for cells in _cut(lines, separator) if any(map(str.strip, cells))]
     except csv.Error:
-        return 0.0
+        return 0.0, 0.0
     width = usual_width(cells for cells in rows if len(cells) > 1)
     even = [cells for cells in rows if len(cells) == width]
     if 3 * len(even) <= len(rows) - 3 or not even:  # a few titles may stand above a short table
-        return 0.0
+        return 0.0, 0.0
     texts = Counter(text for cells in even[-20:] for text in cells if text.strip())
-    return len(even) / len(rows) + sum(texts[t] for t in texts if is_number(t)) / texts.total()
+    return len(even) / len(rows), sum(texts[t] for t in texts if is_number(t)) / texts.total()

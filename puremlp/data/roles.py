@@ -14,7 +14,8 @@ LABEL_NAMES_AT_AN_END = {"class", "outcome", "y"}  # in mid-table, these are as 
 MOST_CLASSES = 20  # whole numbers with more different values than this are a quantity
 MOST_CATEGORIES = 250
 
-_ID_NAME = re.compile(r"(.* )?(id|uuid|no|nr|number|code)|id .*|index|idx|row|rownames|nomor|")
+_ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*")
+_MAYBE_ID_NAME = re.compile(r"(.* )?(no|nr|number|code)|index|idx|row|rownames|nomor|")
 _TOTAL = re.compile(r"(grand )?totals?|sum|average|mean|jumlah|summe|gesamt", re.IGNORECASE)
 
 
@@ -53,13 +54,16 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
     unnamed = column.place == 0 and column.name == numbered(0)
     if (unnamed and has_header and column.numbers) or column.name.startswith("Unnamed: 0"):
         return "it is an unnamed index"
-    if varied and _ID_NAME.fullmatch(_words_of(column.name)):
+    name, rarely_repeats = _words_of(column.name), column.distinct > 0.9 * column.filled
+    if (_ID_NAME.fullmatch(name) and (varied or len(column.numbers) > FEW)) or (
+        _MAYBE_ID_NAME.fullmatch(name) and rarely_repeats
+    ):
         return "it is an id"
     if column.kind == "numbers" and column.filled >= FEW:
         if may_count and unique and _counts_rows(column):
             return "it numbers the rows"
         long = sum(number >= 10_000 for number in column.numbers) > 0.9 * column.distinct
-        if unnamed and may_count and long and column.distinct > 0.9 * column.filled:
+        if unnamed and may_count and long and rarely_repeats:
             return "it looks like an id: long whole numbers that hardly repeat"
     return None
 
@@ -113,10 +117,10 @@ def _words_of(name: str) -> str:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Whether its different whole numbers leave hardly a gap, from the start or in order."""
+    """Whether its numbers leave hardly a gap, and show two more signs of being row numbers."""
     low, high = min(column.numbers), max(column.numbers)
-    starts = low in (0, 1) or (column.place == 0 and column.numbers == sorted(column.numbers))
-    return starts and high - low < 1.1 * column.filled
+    signs = [low in (0, 1), column.place == 0, column.numbers == sorted(column.numbers)]
+    return sum(signs) >= 2 and high - low < 1.1 * column.filled
 
 
 def _are_images(columns: list[Column]) -> bool:

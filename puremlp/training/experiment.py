@@ -29,6 +29,7 @@ class Stage(NamedTuple):
     name: str
     training: Pair
     held_out: Pair | None
+    later: int = 0  # the stages still to come
 
 
 class Scored(NamedTuple):
@@ -78,7 +79,7 @@ def fold_stages(X: Rows, y: Labels, k: int, seed: int | None, then_all: bool) ->
     if y.task == "regression" and len(y) < 2 * k:
         raise PuremlpError(f"R² needs two rows in each fold, and {len(y)} rows cannot fill {k}.")
     for n, split in enumerate(folds(X, y, k, seed, y.task == "classification"), 1):
-        yield Stage(f"fold {n} of {k}", *split)
+        yield Stage(f"fold {n} of {k}", *split, later=k - n + then_all)
     if then_all:
         yield Stage("all rows", (X, y), None)
 

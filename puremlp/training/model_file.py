@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 from typing import Any, NamedTuple, TypeVar
 
 from .. import limits
@@ -63,7 +62,7 @@ def read(path: FilePath) -> Saved:
         )
     try:
         return _saved(document)
-    except PuremlpError as error:
+    except (PuremlpError, OverflowError) as error:
         raise PuremlpError(f"{path} is damaged. {error}") from None
 
 
@@ -187,7 +186,7 @@ def _list(part: dict[str, Any], name: str, kind: type[T]) -> list[T]:
 
 def _number(part: dict[str, Any], name: str) -> float:
     value = part.get(name)
-    if not isinstance(value, int | float) or not abs(value) <= sys.float_info.max:
+    if not isinstance(value, int | float) or not math.isfinite(value):
         raise PuremlpError(f"{name!r} is missing, or not a finite number.")
     return float(value)
 
