@@ -65,13 +65,13 @@ class Model:
 
     def __init__(
         self,
-        hidden: list[int] | tuple[int, ...] = (32,),
+        hidden: list[int] | tuple[int, ...] = (64,),
         activation: str = "relu",
         optimizer: str = "adam",
         learning_rate: float | None = None,
         batch_size: int | None = 32,
         epochs: int | None = None,
-        l2: float = 0.001,
+        l2: float = 0.0003,
         scale: bool = True,
         init: str = "fan_in",
         seed: int | None = 0,

@@ -23,7 +23,7 @@ from .settings import Settings
 
 CHUNK = 256  # records in one forward pass, where only the outputs are wanted
 MOST_EPOCHS = 2000
-PATIENCE = 100  # steps without a real gain, after which learning counts as over
+PATIENCE = 140  # steps without a real gain, after which learning counts as over
 
 Score = Callable[[Matrix, Matrix], float]
 WatchBatch = Callable[[int, int], object]
@@ -162,4 +162,4 @@ def _is_over(losses: Vector, settings: Settings, steps_per_epoch: int) -> bool:
     if losses[-1] > 1e6 * (losses[0] + 1):  # not at rest, but on its way to infinity
         raise overflow(len(losses), settings)
     before, now = min(losses[:-recent]), min(losses[-recent:])
-    return before - now < 0.02 * before + 0.0005 * min(losses[0], 1) or len(losses) == MOST_EPOCHS
+    return before - now < 0.02 * before + 0.001 * min(losses[0], 1) or len(losses) == MOST_EPOCHS

@@ -12,7 +12,7 @@ from ..core.activations import ELEMENTWISE
 from ..core.errors import PuremlpError
 from ..core.network import Layer, fan_in_layers, uniform_layers
 
-LEARNING_RATES = {"gd": 0.1, "momentum": 0.02, "adam": 0.01}  # each optimizer's default
+LEARNING_RATES = {"gd": 0.1, "momentum": 0.02, "adam": 0.005}  # each optimizer's default
 
 INITS: dict[str, Callable[[Sequence[int], Random], list[Layer]]] = {
     "fan_in": fan_in_layers,
