@@ -1,0 +1,47 @@
+"""Why won't it learn? `evidence` measures a run, `causes` and `symptoms` judge it."""
+
+from ...core.network import Network
+from ...training.loop import Epoch, Records
+from ...training.settings import Settings
+from ...training.targets import Classes, Quantities
+from . import causes, symptoms
+from .evidence import Run
+from .findings import Diagnosis, Finding
+
+__all__ = ["Diagnosis", "Finding", "diagnose"]
+
+
+def diagnose(
+    network: Network,
+    history: list[Epoch],
+    settings: Settings,
+    sample: Records,
+    targets: Classes | Quantities,
+    finished: bool = True,
+    given: bool = False,
+) -> Diagnosis:
+    """What is wrong with this run, the cause first and then its symptoms. Nothing is changed.
+
+    The `sample` is of the training records, unless the caller has `given` others. A run that is
+    not `finished` gets the benefit of the doubt.
+    """
+    run = Run(network, history, settings, sample, targets, finished, given)
+    cause = next(filter(None, (suspect(run) for suspect in causes.SUSPECTS)), None)
+    findings = [cause] if cause else []
+    for symptom in filter(None, (look(run) for look in symptoms.SYMPTOMS)):
+        cure = {"advice": findings[0].advice, "change": findings[0].change} if findings else {}
+        findings.append(symptom._replace(**cure))
+    findings += filter(None, [None if findings else symptoms.overfitting(run)])
+    return Diagnosis(findings, _notes(run))
+
+
+def _notes(run: Run) -> list[str]:
+    """What a diagnosis with no finding cannot vouch for."""
+    if not run.history:
+        return ["No epoch has run yet."]
+    notes = []
+    if run.struggling and not run.stalled:
+        notes.append("The loss is still high and still falling, so train for more epochs.")
+    if run.history[-1].held_out_loss is None and not run.given:
+        notes.append("Overfitting shows only on held-out rows, and this run had none.")
+    return notes

@@ -1,0 +1,174 @@
+"""The reasons why a network fails to fit its training rows, each with its cure.
+
+They are tried in order and the first that fits is reported, because an early one brings on the
+signs of the later ones: unscaled inputs make any learning rate look too high.
+"""
+
+from collections import Counter
+from statistics import fmean
+
+from ...core.shapes import Matrix
+from ...training.settings import LEARNING_RATES
+from ...training.targets import Quantities
+from .evidence import Run
+from .findings import Finding, finding
+
+ROOMY = 32  # hidden units that are enough for most small problems
+
+
+def identical_units(run: Run) -> Finding | None:
+    for k, (W, b) in enumerate(run.network.layers[:-1], 1):
+        units = Counter((*row, b_j) for row, b_j in zip(W, b))
+        copies = sum(count for count in units.values() if count > 1)
+        if copies and (len(units) == 1 or (copies >= len(b) / 2 and not _shrunk(W, run))):
+            return finding(
+                "identical-units",
+                f"In hidden layer {k}, {copies} of {len(b)} units have exactly the weights and bias "
+                "of another.",
+                "Start again from random weights.",
+                init=run.settings.init,
+            )
+    return None
+
+
+def unscaled_inputs(run: Run) -> Finding | None:
+    if run.settings.scale:
+        return None
+    largest = max(max(map(abs, x)) for x in run.sample.inputs)
+    target = max(max(map(abs, t)) for t in run.sample.targets)
+    troubled = run.steps >= 20 and run.boldness > 0.1 and max(largest, target) > 20
+    if largest > 200 or (largest > 20 and troubled and run.struggling):
+        evidence = f"The inputs reach {largest:.4g}."
+    elif isinstance(run.targets, Quantities) and troubled and run.struggling:
+        evidence = f"The targets reach {target:.4g}."
+    elif 0 < largest < 0.1 and (run.finished or run.steps >= 100) and run.struggling:
+        evidence = f"No input is larger than {largest:.2g}."
+    else:
+        return None
+    return finding("unscaled-inputs", evidence, "Let the model scale the data.", scale=True)
+
+
+def rate_too_high(run: Run) -> Finding | None:
+    if not run.losses or run.boldness < 0.5:
+        return None
+    guessing, peak = run.guessing_loss, max(run.losses)
+    jumps = sum(rise > 0.05 * guessing for rise in run.rises)
+    bold = run.boldness >= 3
+    if bold and peak > max(3 * guessing, 3.0) and run.struggling and _past_its_start(run):
+        evidence = f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
+    elif jumps >= max(3, len(run.rises) / 8) or (bold and run.steps >= 100 and _restless(run)):
+        later = run.losses[-len(run.rises) - 1 :]
+        evidence = (
+            f"In the last {len(later)} epochs the loss went up {sum(map(bool, run.rises))} times, "
+            f"and swung between {min(later):.3g} and {max(later):.3g}."
+        )
+    elif run.boldness >= 20 and (run.finished or run.stalled) and run.struggling:
+        evidence = (
+            f"The loss is stuck at {run.losses[-1]:.3g}, where mere guessing has {guessing:.3g}, "
+            f"and the rate is {run.boldness:.3g} times the usual one for {run.settings.optimizer}."
+        )
+    else:
+        return None
+    rate = min(run.settings.learning_rate / 5, 2 * LEARNING_RATES[run.settings.optimizer])
+    advice = f"Lower the learning rate from {run.settings.learning_rate:g}."
+    return finding("learning-rate-too-high", evidence, advice, learning_rate=_rounded(rate))
+
+
+def penalty_too_strong(run: Run) -> Finding | None:
+    l2 = run.settings.l2
+    if l2 < 0.005 or not run.stalled or run.on_other_rows or not run.struggling:
+        return None
+    if l2 < 0.1 and not run.behind:
+        return None
+    largest = max(abs(w) for W, _ in run.network.layers for row in W for w in row)
+    return finding(
+        "penalty-too-strong",
+        f"With λ = {l2:g} the largest weight is {largest:.2g}. {_shortfall(run)}",
+        "Weaken the penalty.",
+        l2=_rounded(min(l2 / 30, 0.001)),
+    )
+
+
+def rate_too_low(run: Run) -> Finding | None:
+    if len(run.losses) < (3 if run.finished else 20) or run.on_other_rows:
+        return None
+    first, last, half = run.losses[0], run.losses[-1], len(run.losses) // 2
+    slow = last > run.losses[-half - 1] * 0.99**half  # under 1% an epoch
+    timid = run.boldness <= 0.1 and (run.finished or run.steps >= 200)
+    plodding = (
+        (run.settings.optimizer != "adam" or run.boldness < 1)
+        and run.boldness < 10
+        and run.steps >= (200 if run.finished else 1500)
+        and not (_is_linear(run) or (run.stalled and _is_narrow(run)))
+    )
+    if not slow or not ((timid and run.struggling) or (plodding and run.behind)):
+        return None
+    rate = max(LEARNING_RATES[run.settings.optimizer], 5 * run.settings.learning_rate)
+    return finding(
+        "learning-rate-too-low",
+        f"In {len(run.losses)} epochs the loss crept from {first:.3g} to {last:.3g}, where mere "
+        f"guessing has {run.guessing_loss:.3g}.",
+        f"Raise the learning rate from {run.settings.learning_rate:g}.",
+        learning_rate=_rounded(rate),
+    )
+
+
+def too_small(run: Run) -> Finding | None:
+    edited = bool(run.losses) and run.loss > 1.3 * run.losses[-1]
+    if not run.stalled or edited or not run.behind:
+        return None
+    hidden, evidence = run.settings.hidden, _shortfall(run)
+    if hidden and _is_linear(run):
+        evidence += " With the identity activation, any number of layers is still linear."
+        return finding("network-too-small", evidence, "Let the units bend.", activation="relu")
+    if _is_narrow(run):
+        wider = [max(units, ROOMY) for units in hidden] or [ROOMY]
+        advice = "Use more hidden units." if hidden else "Add a hidden layer."
+        return finding("network-too-small", evidence, advice, hidden=wider)
+    if len(hidden) == 1:
+        return finding("network-too-small", evidence, "Add a layer.", hidden=[*hidden, ROOMY])
+    return None
+
+
+SUSPECTS = [
+    identical_units,
+    unscaled_inputs,
+    rate_too_high,
+    penalty_too_strong,
+    rate_too_low,
+    too_small,
+]
+
+
+def _shrunk(W: Matrix, run: Run) -> bool:
+    """Whether the penalty may have made units alike, by taking their weights all the way to 0."""
+    return run.settings.l2 > 0 and not all(map(any, W)) and not run.struggling
+
+
+def _past_its_start(run: Run) -> bool:
+    return run.finished or len(run.losses) >= 5
+
+
+def _restless(run: Run) -> bool:
+    return bool(run.rises) and fmean(run.rises) > 0.005 * run.guessing_loss and run.behind
+
+
+def _is_linear(run: Run) -> bool:
+    return not run.settings.hidden or run.settings.activation == "identity"
+
+
+def _is_narrow(run: Run) -> bool:
+    return min(run.settings.hidden, default=0) < ROOMY / 2
+
+
+def _shortfall(run: Run) -> str:
+    evidence = (
+        f"The loss has settled at {run.losses[-1]:.3g}, and the network explains "
+        f"{max(0, 1 - run.unexplained):.0%} of the variation in the labels."
+    )
+    possible = 1 - run.neighbours_unexplained
+    return evidence + f" Copying from the nearest rows explains {possible:.0%}." * run.behind
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.1g}")
