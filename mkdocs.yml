@@ -55,6 +55,8 @@ validation:
 theme:
   name: material
   font: false
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
   features:
     - content.code.copy
     - navigation.footer
@@ -81,6 +83,9 @@ extra_css:
 
 extra_javascript:
   - { path: assets/live/page.js, type: module }
+
+extra:
+  generator: false
 
 hooks:
   - docs/tooling/hooks.py

@@ -43,12 +43,14 @@ class Examples:
 
     def _python(self, fence: Fence) -> str:
         self.count += 1
-        is_figure = "figure" in fence.options
-        namespace = dict(self.namespace) if is_figure else self.namespace
+        is_aside = fence.options.keys() & {"figure", "check"}
+        namespace = dict(self.namespace) if is_aside else self.namespace
         with chdir(self.folder):
             result = run(fence.body, namespace, f"<example {self.count}>")
         self._expect(fence, fence.body, result.error)
-        if is_figure:
+        if "check" in fence.options:
+            return ""
+        if "figure" in fence.options:
             caption = html.escape(fence.options["figure"])
             return (
                 f'<figure class="figure" data-search-exclude>{result.as_html()}'

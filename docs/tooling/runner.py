@@ -24,11 +24,16 @@ class Result(NamedTuple):
         return _pre("example-text", self.text) + rich + _pre("example-error", self.error)
 
 
-def run(source: str, namespace: dict[str, Any], name: str = "<example>") -> Result:
+def run(
+    source: str,
+    namespace: dict[str, Any],
+    name: str = "<example>",
+    printed: io.StringIO | None = None,
+) -> Result:
     """Run `source` in `namespace`. An exception is returned as text, never raised."""
     namespace.setdefault("__name__", "__main__")
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    printed = io.StringIO()
+    printed = printed or io.StringIO()
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
             rich = _show(_last_value(source, namespace, name))
@@ -48,9 +53,10 @@ def _last_value(source: str, namespace: dict[str, Any], name: str) -> object:
 
 
 def _show(value: object) -> str:
-    """The value's own markup if it has any. Any other value is printed."""
+    """The markup of one of puremlp's own values. Any other value is printed, as text."""
+    is_ours = type(value).__module__.startswith("puremlp.")
     for method in ("_repr_svg_", "_repr_html_"):
-        if hasattr(type(value), method):
+        if is_ours and hasattr(value, method):
             return str(getattr(value, method)())
     if value is not None:
         print(repr(value))

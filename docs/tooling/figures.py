@@ -1,0 +1,203 @@
+"""The lessons' own diagrams, drawn on the package's canvas so that they match its plots."""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from xml.etree.ElementTree import SubElement
+
+from puremlp.core.optimizers import gradient_descent, momentum
+from puremlp.plots.axes import Axes, Scale
+from puremlp.plots.canvas import WIDTH, Canvas, Picture, Point, polyline
+from puremlp.plots.style import BLUE, INK, ORANGE, SHAPES, Key, line_key
+
+RADIUS = 24
+CELL = 34
+SYMBOL = re.compile(r"(?P<base>[^_^]*)(?:_(?P<below>[^^]+))?(?:\^(?P<above>.+))?")
+
+
+class Diagram(Canvas):
+    """Circles and arrows, labelled with symbols such as "w_ij" or "z_0^next"."""
+
+    def __init__(self, description: str, height: int) -> None:
+        super().__init__("")
+        self.description, self.y = description, height
+
+    def symbol(self, at: Point, label: str, colour: str = INK) -> None:
+        parts = SYMBOL.fullmatch(label)
+        assert parts
+        font = "KaTeX_Math,KaTeX_Main,serif"
+        text = self.add("text", x=at[0], y=at[1] + 5, text_anchor="middle", fill=colour)
+        text.set("style", f"font:italic 19px {font}")
+        text.text = parts["base"]
+        for script, shift, style in [("below", "-4", "italic"), ("above", "8", "normal")]:
+            if parts[script]:
+                slant = "normal" if parts[script].isdigit() else style
+                look = f"baseline-shift:{shift}px;font:{slant} 13px "
+                look += font if slant == "italic" else "KaTeX_Main,serif"
+                SubElement(text, "tspan", style=look).text = parts[script]
+
+    def node(self, at: Point, label: str, colour: str = INK) -> None:
+        paint = {"fill": colour, "stroke": colour}
+        tint, edge = (0.04, 0.45) if colour == INK else (0.16, 1.0)
+        x, y = at
+        self.add("circle", cx=x, cy=y, r=RADIUS, fill_opacity=tint, stroke_opacity=edge, **paint)
+        self.symbol(at, label)
+
+    def arrow(self, start: Point, end: Point, label: str = "", colour: str = INK) -> None:
+        """From the rim of one node to the rim of another."""
+        tail, tip = complex(*start), complex(*end)
+        way = (tip - tail) / abs(tip - tail)
+        tail, tip = tail + way * (RADIUS + 3), tip - way * (RADIUS + 3)
+        barbs = [tip - way * (8 + 4j), tip, tip - way * (8 - 4j)]
+        d = "".join(polyline((p.real, p.imag) for p in line) for line in ([tail, tip], barbs))
+        width, opacity = (1.3, 0.4) if colour == INK else (2.2, 1.0)
+        self.add("path", d=d, fill="none", stroke=colour, stroke_width=width, opacity=opacity)
+        beside = (tail + tip) / 2 + way * (17j if way.imag > 0.1 else -17j)
+        if label:
+            self.symbol((beside.real, beside.imag), label)
+
+    def note(self, at: Point, words: str) -> None:
+        self.text(*at, words, "middle", size=15, opacity=0.75)
+
+    def brace(self, left: float, right: float, y: float, label: str, colour: str) -> None:
+        d = f"M{left} {y - 7}v7H{right}v-7"
+        self.add("path", d=d, fill="none", stroke=colour, stroke_width=2)
+        self.symbol(((left + right) / 2, y + 17), label)
+
+
+def neuron() -> Picture:
+    d = Diagram("Two inputs and a bias feed a weighted sum z, which g turns into a.", 235)
+    z, a = (290, 120), (460, 120)
+    for y, name, weight in [(35, "x_0", "w_0"), (120, "x_1", "w_1"), (205, "1", "b")]:
+        d.node((90, y), name)
+        d.arrow((90, y), z, weight, BLUE)
+    d.arrow(z, a, "g", ORANGE)
+    d.node(z, "z", BLUE)
+    d.node(a, "a", ORANGE)
+    d.note((300, 168), "weigh and add")
+    d.note((460, 168), "bend")
+    return d.finish()
+
+
+def network() -> Picture:
+    d = Diagram("Two inputs feed three hidden units, which feed two outputs.", 270)
+    layers = [_column(80, 2), _column(280, 3), _column(480, 2)]
+    for k, (before, after) in enumerate(pairwise(layers), 1):
+        for start in before:
+            for end in after:
+                d.arrow(start, end)
+        d.symbol((200 * k - 20, 28), f"w^[{k}]")
+    looks = [("x", INK, "input"), ("a", BLUE, "hidden layer"), ("y", ORANGE, "output layer")]
+    for places, (letter, colour, words) in zip(layers, looks):
+        for i, place in enumerate(places):
+            d.node(place, f"{letter}_{i}", colour)
+        d.note((places[0][0], 262), words)
+    return d.finish()
+
+
+def softmax_paths() -> Picture:
+    d = Diagram("Three paths lead from the logit z j to the loss, one through each output.", 290)
+    _fan(d, (70, 125), "z_j", [f"y_{i}" for i in range(3)], ["", "", ""], 280, 490)
+    d.brace(70, 274, 256, "∂yᵢ / ∂zⱼ", BLUE)
+    d.brace(286, 490, 256, "∂E / ∂yᵢ", ORANGE)
+    return d.finish()
+
+
+def weight_path() -> Picture:
+    d = Diagram("A weight changes z j, which changes the rest of the network and the loss.", 115)
+    places = [(50.0 + 153 * k, 40.0) for k in range(4)]
+    for (start, end), colour in zip(pairwise(places), [BLUE, ORANGE, ORANGE]):
+        d.arrow(start, end, colour=colour)
+    for place, label, colour in zip(places, ["w_ij", "z_j", "…", "E"], [BLUE, BLUE, INK, ORANGE]):
+        d.node(place, label, colour)
+    d.brace(50, 197, 88, "x_i", BLUE)
+    d.brace(209, 509, 88, "δ_j", ORANGE)
+    return d.finish()
+
+
+def hidden_paths() -> Picture:
+    d = Diagram("A hidden unit's output reaches the loss through each unit of the next layer.", 290)
+    z, a = (35, 125), (155, 125)
+    d.node(z, "z_i", BLUE)
+    d.arrow(z, a, "g", BLUE)
+    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"w_i{j}" for j in range(3)], 345, 525)
+    d.brace(35, 149, 256, "g′(zᵢ)", BLUE)
+    d.brace(161, 339, 256, "w_ij^next", BLUE)
+    d.brace(351, 525, 256, "δ_j^next", ORANGE)
+    return d.finish()
+
+
+def product(
+    left: tuple[str, int, int], right: tuple[str, int, int], result: str, row: int, column: int
+) -> Picture:
+    """Two matrices, each (name, rows, columns), and where one entry of their product comes from."""
+    (A, n, k), (B, inner, m) = left, right
+    assert k == inner
+    tallest, gap = max(n, k) * CELL, 50
+    d = Diagram(f"A {n} by {k} matrix times a {k} by {m} one is {n} by {m}.", tallest + 62)
+    x = (WIDTH - (k + 2 * m) * CELL - 2 * gap) / 2
+    blocks = [
+        (A, n, k, [(row, j) for j in range(k)], BLUE, "·"),
+        (B, k, m, [(i, column) for i in range(k)], BLUE, "="),
+        (result, n, m, [(row, column)], ORANGE, ""),
+    ]
+    for name, rows, columns, marked, colour, sign in blocks:
+        top = 40 + (tallest - rows * CELL) / 2
+        for i in range(rows):
+            for j in range(columns):
+                fill, tint = (colour, 0.75) if (i, j) in marked else (INK, 0.1)
+                corner = {"x": x + j * CELL + 1.5, "y": top + i * CELL + 1.5, "rx": 4}
+                d.add("rect", width=CELL - 3, height=CELL - 3, fill=fill, opacity=tint, **corner)
+        d.symbol((x + columns * CELL / 2, 18), name)
+        d.note((x + columns * CELL / 2, tallest + 58), f"{rows} × {columns}")
+        x += columns * CELL + gap
+        if sign:
+            d.text(x - gap / 2, 40 + tallest / 2, sign, "middle", size=24)
+    return d.finish()
+
+
+def valley() -> Picture:
+    """Plain descent and momentum on L = ½ (θ₀² + 40 θ₁²)."""
+    steep, alpha, beta, steps = 40.0, 0.045, 0.6, 16
+    plain, rolling, v = [[-9.0, 1.0]], [[-9.0, 1.0]], [0.0, 0.0]
+    for _ in range(steps):
+        plain.append(gradient_descent(plain[-1], [plain[-1][0], steep * plain[-1][1]], alpha))
+        theta, v = momentum(rolling[-1], [rolling[-1][0], steep * rolling[-1][1]], v, alpha, beta)
+        rolling.append(theta)
+
+    canvas = Canvas(f"{steps} steps down a narrow valley, with α = {alpha}")
+    keys = [line_key("plain descent", 0), line_key(f"momentum, β = {beta}", 1)]
+    canvas.legend(keys)
+    axes = Axes(canvas, Scale(-10, 2, "θ₀"), Scale(-1.6, 1.6, "θ₁"), height=220, grid=False)
+    turn = [2 * math.pi * k / 200 for k in range(201)]
+    for r in (1, 3, 5, 7, 9):
+        ring = polyline(axes.place(r * math.cos(a), r * math.sin(a) / steep**0.5) for a in turn)
+        canvas.add("path", d=ring, fill="none", stroke=INK, opacity=0.18)
+    for path, key in zip([plain, rolling], keys):
+        places = [axes.place(*theta) for theta in path]
+        canvas.add("path", d=polyline(places), **key.paint)
+        canvas.marks(places[-1:], Key("", SHAPES[0], {"fill": key.paint["stroke"]}))
+    return canvas.finish()
+
+
+def _column(x: float, units: int) -> list[Point]:
+    return [(x, 125 + 85 * (i - (units - 1) / 2)) for i in range(units)]
+
+
+def _fan(
+    d: Diagram,
+    start: Point,
+    name: str,
+    through: list[str],
+    weights: Iterable[str],
+    middle: float,
+    end: float,
+) -> None:
+    """Paths that spread out from one node, and meet again at the loss."""
+    for place, label, weight in zip(_column(middle, len(through)), through, weights):
+        d.arrow(start, place, weight, BLUE)
+        d.arrow(place, (end, start[1]), colour=ORANGE)
+        d.node(place, label)
+    d.node(start, name, BLUE)
+    d.node((end, start[1]), "E", ORANGE)
