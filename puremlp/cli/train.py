@@ -12,7 +12,7 @@ from ..data.summary import counted, describe
 from ..data.table import TASKS, Labels, Rows
 from ..models import Classifier, Model, Regressor
 from ..text import printable
-from ..training.experiment import Outcome, Stage, conduct, fold_stages, one_stage
+from ..training.experiment import Outcome, Stage, conduct, fold_stages, one_stage, require_classes
 from ..training.loop import Epoch
 from ..training.settings import checked_settings
 from . import results
@@ -65,6 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = columns | reading_options(arguments)
     X, y = read_labelled(arguments.file, arguments.labels, task=arguments.task, **options)
     tell(*describe(X, y))
+    require_classes(y)
     kind = Classifier if y.task == "classification" else Regressor
     announced = False
 
@@ -79,9 +80,9 @@ def run(arguments: argparse.Namespace) -> int:
         return model, progress.follow(epochs)
 
     outcome = conduct(_stages(arguments, X, y), y.task, start)
-    if outcome.interrupted:
-        tell("Stopped by Ctrl-C. Here is the result so far.")
     try:
+        if outcome.interrupted:
+            tell("Stopped by Ctrl-C. Here is the result so far.")
         _present(arguments, outcome, X, y)
     finally:  # a closed pipe or a second Ctrl-C must not cost the model
         if arguments.save is not None:
@@ -137,6 +138,8 @@ def _present(arguments: argparse.Namespace, outcome: Outcome[Model], X: Rows, y:
         lines += ["", *results.errors(outcome), *findings]
         tell("")
         print(*map(printable, lines), sep="\n", flush=True)
+        if arguments.save or arguments.report:
+            tell("")
     if arguments.report is not None:
         from .. import plots  # only a report needs them, and they take a while to import
 

@@ -111,10 +111,11 @@ def _has_header(sheet: Sheet, layout: Layout) -> bool:
 def _by_name(names: list[str], layout: Layout, file: str) -> dict[str, int]:
     places = {category(name): j for j, name in reversed([*enumerate(names)])}
     exact = {name: j for j, name in enumerate(names)}
+    features = set(layout.features)
     found: dict[str, int] = {}
     for name in [*layout.features, layout.label]:
         place = exact.get(name, places.get(category(name)))
-        if place is not None and (names[place] == name or names[place] not in layout.features):
+        if place is not None and (names[place] == name or names[place] not in features):
             found[name] = place
     if missing := [repr(name) for name in layout.features if name not in found]:
         raise PuremlpError(
@@ -127,12 +128,12 @@ def _by_name(names: list[str], layout: Layout, file: str) -> dict[str, int]:
 def _by_position(sheet: Sheet, layout: Layout, label_place: int | None) -> dict[str, int]:
     """The number of columns tells which of the training file's columns are there."""
     label, features = layout.label, layout.features
-    source = layout.source or features
+    source, used = layout.source or features, {label, *features}
     orders: dict[str, list[str]] = {
         "the columns of the training file": [*source],
         "those of the training file without the label": [n for n in source if n != label],
         "the model's features alone": [*features],
-        "the features and the label": [n for n in source if n == label or n in features],
+        "the features and the label": [n for n in source if n in used],
     }
     if label_place is not None:
         orders = {
@@ -185,8 +186,7 @@ def _note_unseen(column: Column, known: set[str]) -> None:
     cells = dict.fromkeys(column.categories().values())
     if unseen := [repr(c) for c in cells if c is not None and category(c) not in known]:
         column.sheet.notes.append(
-            f"In {column.name!r}, training never saw {some(unseen)}. "
-            "Such a value counts as none of the known categories."
+            f"In {column.name!r}, training never saw {some(unseen)}. That counts as no category."
         )
 
 
@@ -194,7 +194,6 @@ def layout_of(X: Rows, y: Labels) -> Layout:
     """The layout of rows that a reader gave."""
     categories = {
         name: {category(row[j]) for row in X if row[j] is not None}
-        for name in categorical_columns(X)
-        for j in [X.columns.index(name)]
+        for j, name in categorical_columns(X).items()
     }
     return Layout(X.columns or [*map(numbered, range(len(X[0])))], categories, y.name, X.source)

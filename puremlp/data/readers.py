@@ -7,6 +7,7 @@ from .csv_file import read_csv
 from .idx_file import is_idx, labels_beside, read_idx, read_images
 from .matching import Layout, Match, layout_of
 from .opening import FilePath
+from .summary import some
 from .table import Labels, Rows
 
 
@@ -32,8 +33,14 @@ def read_held_out(
 ) -> tuple[Rows, Labels]:
     """Rows to score on, read as the training rows `X, y` were. The options go to `Match`."""
     if _are_images(path, labels):
-        return read_idx(path, labels)
-    return Match(path, layout_of(X, y), **options).labelled(like=y)
+        X_held, y_held = read_idx(path, labels)
+    else:
+        X_held, y_held = Match(path, layout_of(X, y), **options).labelled(like=y)
+    if y.task == "classification" and (unseen := sorted(map(repr, set(y_held) - set(y)))):
+        X_held.notes.append(
+            f"No training row has the label {some(unseen)}, so it is always missed."
+        )
+    return X_held, y_held
 
 
 def read_unlabelled(

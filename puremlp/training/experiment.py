@@ -67,6 +67,16 @@ class Outcome(Generic[M]):
         return self.scored[0].stage.held_out is not None
 
 
+def require_classes(y: Labels) -> None:
+    """Refuse a classification whose labels hardly repeat: no held-out row could be got right."""
+    classes = len(set(y))
+    if y.task == "classification" and classes >= max(FEWEST_TO_SPLIT, 0.9 * len(y)):
+        raise PuremlpError(
+            f"The label {y.name!r} has {classes:,} different values in {len(y):,} rows, so they "
+            "are not classes. Choose another --label or, for numbers, --task regression."
+        )
+
+
 def one_stage(X: Rows, y: Labels, share: float, seed: int | None) -> list[Stage]:
     """A single run, with a `share` of the rows held out if the table can spare them."""
     if share == 0 or len(y) < FEWEST_TO_SPLIT:

@@ -66,6 +66,7 @@ def test_a_test_file_is_read_as_the_first_one_was(puremlp, tmp_path):
     _, out, err = puremlp(TRAIN + " --test test.csv")
     assert out.startswith("Held-out accuracy: 87.5% on 8 rows")  # no tulip was in training
     assert "Left out 1 row" in err
+    assert "No training row has the label 'tulip'" in err
 
 
 def test_idx_files_serve_for_training_and_testing(puremlp, tmp_path):
@@ -111,6 +112,7 @@ def test_a_finding_comes_with_an_option_to_try(puremlp):
         ("--hidden 1000000000", "Too many weights"),
         ("--hidden wide", "16,8"),
         ("--epochs -1", "epochs must be"),
+        ("--label Id --task classification", "not classes"),
         ("--folds 1", "number of folds"),
         ("--folds 3 --test table.csv", "not allowed with"),
         ("--hold-out 20", "such as 0.2"),
