@@ -29,8 +29,8 @@ def diagnose(
     cause = next(filter(None, (suspect(run) for suspect in causes.SUSPECTS)), None)
     findings = [cause] if cause else []
     for symptom in filter(None, (look(run) for look in symptoms.SYMPTOMS)):
-        cure = {"advice": findings[0].advice, "change": findings[0].change} if findings else {}
-        findings.append(symptom._replace(**cure))
+        first = findings[0] if findings else symptom
+        findings.append(symptom._replace(advice=first.advice, change=first.change))
     findings += filter(None, [None if findings else symptoms.overfitting(run)])
     return Diagnosis(findings, _notes(run))
 
@@ -41,7 +41,9 @@ def _notes(run: Run) -> list[str]:
         return ["No epoch has run yet."]
     notes = []
     if run.struggling and not run.stalled:
-        notes.append("The loss is still high and still falling, so train for more epochs.")
+        notes.append("The loss is still high, so train for more epochs and ask again.")
+    elif run.behind and not run.on_other_rows:
+        notes.append("Yet there is more to learn in these rows: try another optimizer or seed.")
     if run.history[-1].held_out_loss is None and not run.given:
         notes.append("Overfitting shows only on held-out rows, and this run had none.")
     return notes

@@ -5,11 +5,9 @@ signs of the later ones: unscaled inputs make any learning rate look too high.
 """
 
 from collections import Counter
-from statistics import fmean
+from typing import Any
 
-from ...core.shapes import Matrix
 from ...training.settings import LEARNING_RATES
-from ...training.targets import Quantities
 from .evidence import Run
 from .findings import Finding, finding
 
@@ -20,11 +18,11 @@ def identical_units(run: Run) -> Finding | None:
     for k, (W, b) in enumerate(run.network.layers[:-1], 1):
         units = Counter((*row, b_j) for row, b_j in zip(W, b))
         copies = sum(count for count in units.values() if count > 1)
-        if copies and (len(units) == 1 or (copies >= len(b) / 2 and not _shrunk(W, run))):
+        if copies and (len(units) == 1 or (copies >= len(b) / 2 and all(map(any, W)))):
             return finding(
                 "identical-units",
-                f"In hidden layer {k}, {copies} of {len(b)} units have exactly the weights and bias "
-                "of another.",
+                f"In hidden layer {k}, {copies} of {len(b)} units have exactly the same weights "
+                "and bias as another.",
                 "Start again from random weights.",
                 init=run.settings.init,
             )
@@ -36,12 +34,12 @@ def unscaled_inputs(run: Run) -> Finding | None:
         return None
     largest = max(max(map(abs, x)) for x in run.sample.inputs)
     target = max(max(map(abs, t)) for t in run.sample.targets)
-    troubled = run.steps >= 20 and run.boldness > 0.1 and max(largest, target) > 20
-    if largest > 200 or (largest > 20 and troubled and run.struggling):
+    failing = (run.finished or run.steps >= 100) and run.boldness > 0.1 and bool(run.history)
+    if largest > 200 or (largest > 20 and failing and run.struggling):
         evidence = f"The inputs reach {largest:.4g}."
-    elif isinstance(run.targets, Quantities) and troubled and run.struggling:
+    elif target > 20 and failing and run.struggling:
         evidence = f"The targets reach {target:.4g}."
-    elif 0 < largest < 0.1 and (run.finished or run.steps >= 100) and run.struggling:
+    elif 0 < largest < 0.1 and failing and run.struggling:
         evidence = f"No input is larger than {largest:.2g}."
     else:
         return None
@@ -53,10 +51,11 @@ def rate_too_high(run: Run) -> Finding | None:
         return None
     guessing, peak = run.guessing_loss, max(run.losses)
     jumps = sum(rise > 0.05 * guessing for rise in run.rises)
-    bold = run.boldness >= 3
-    if bold and peak > max(3 * guessing, 3.0) and run.struggling and _past_its_start(run):
+    bold, begun = run.boldness >= 3, run.finished or len(run.losses) >= 5
+    restless = bold and run.steps >= 100 and run.jitter > 0.005
+    if bold and begun and peak > 3 * max(guessing, 1.0) and run.struggling:
         evidence = f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
-    elif jumps >= max(3, len(run.rises) / 8) or (bold and run.steps >= 100 and _restless(run)):
+    elif jumps >= max(3, len(run.rises) / 8) or (restless and run.behind):
         later = run.losses[-len(run.rises) - 1 :]
         evidence = (
             f"In the last {len(later)} epochs the loss went up {sum(map(bool, run.rises))} times, "
@@ -69,16 +68,14 @@ def rate_too_high(run: Run) -> Finding | None:
         )
     else:
         return None
-    rate = min(run.settings.learning_rate / 5, 2 * LEARNING_RATES[run.settings.optimizer])
-    advice = f"Lower the learning rate from {run.settings.learning_rate:g}."
-    return finding("learning-rate-too-high", evidence, advice, learning_rate=_rounded(rate))
+    return finding("learning-rate-too-high", evidence, **lower_rate(run))
 
 
 def penalty_too_strong(run: Run) -> Finding | None:
     l2 = run.settings.l2
-    if l2 < 0.005 or not run.stalled or run.on_other_rows or not run.struggling:
-        return None
-    if l2 < 0.1 and not run.behind:
+    crushing = l2 >= 0.1 and (run.stalled or (run.finished and len(run.losses) >= 10))
+    hampering = l2 >= 0.005 and run.stalled and run.boldness > 0.1
+    if run.on_other_rows or not ((crushing and run.struggling) or (hampering and run.behind)):
         return None
     largest = max(abs(w) for W, _ in run.network.layers for row in W for w in row)
     return finding(
@@ -98,8 +95,9 @@ def rate_too_low(run: Run) -> Finding | None:
     plodding = (
         (run.settings.optimizer != "adam" or run.boldness < 1)
         and run.boldness < 10
+        and run.jitter < 0.002
         and run.steps >= (200 if run.finished else 1500)
-        and not (_is_linear(run) or (run.stalled and _is_narrow(run)))
+        and not _lacks_room(run)
     )
     if not slow or not ((timid and run.struggling) or (plodding and run.behind)):
         return None
@@ -125,7 +123,7 @@ def too_small(run: Run) -> Finding | None:
         wider = [max(units, ROOMY) for units in hidden] or [ROOMY]
         advice = "Use more hidden units." if hidden else "Add a hidden layer."
         return finding("network-too-small", evidence, advice, hidden=wider)
-    if len(hidden) == 1:
+    if len(hidden) == 1 and (run.settings.epochs is None or run.steps >= 1500):
         return finding("network-too-small", evidence, "Add a layer.", hidden=[*hidden, ROOMY])
     return None
 
@@ -140,17 +138,17 @@ SUSPECTS = [
 ]
 
 
-def _shrunk(W: Matrix, run: Run) -> bool:
-    """Whether the penalty may have made units alike, by taking their weights all the way to 0."""
-    return run.settings.l2 > 0 and not all(map(any, W)) and not run.struggling
+def lower_rate(run: Run) -> dict[str, Any]:
+    """The advice and the change for a learning rate that is too high."""
+    rate = run.settings.learning_rate
+    lower = _rounded(min(rate / 5, LEARNING_RATES[run.settings.optimizer]))
+    return {"advice": f"Lower the learning rate from {rate:g}.", "learning_rate": lower}
 
 
-def _past_its_start(run: Run) -> bool:
-    return run.finished or len(run.losses) >= 5
-
-
-def _restless(run: Run) -> bool:
-    return bool(run.rises) and fmean(run.rises) > 0.005 * run.guessing_loss and run.behind
+def _lacks_room(run: Run) -> bool:
+    """Whether size explains a stall. Smooth units that learned nothing have yet to get going."""
+    not_started = run.settings.activation != "relu" and run.unexplained > 0.9
+    return _is_linear(run) or (run.stalled and _is_narrow(run) and not not_started)
 
 
 def _is_linear(run: Run) -> bool:

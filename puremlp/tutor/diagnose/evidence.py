@@ -86,8 +86,8 @@ class Run:
     @property
     def stalled(self) -> bool:
         """Whether the loss has stopped falling, for long enough to be no passing plateau."""
-        if self.finished and self.settings.epochs is None:
-            return True
+        if self.finished and self.settings.epochs is None:  # training stopped for that reason
+            return bool(self.history)
         return self.gain < 0.03 and self.steps >= (100 if self.finished else 1500)
 
     @cached_property
@@ -95,6 +95,11 @@ class Run:
         """How far the loss went up from one epoch to the next, over the later half of the run."""
         later = self.losses[len(self.losses) // 2 :]
         return [max(0.0, after - before) for before, after in pairwise(later)]
+
+    @property
+    def jitter(self) -> float:
+        """The mean of those rises, as a share of the loss of guessing."""
+        return fmean(self.rises or [0.0]) / self.guessing_loss
 
     @cached_property
     def unexplained(self) -> float:
@@ -125,7 +130,7 @@ class Run:
     def behind(self) -> bool:
         """Whether the records hold a pattern that the network has plainly missed."""
         return (
-            self.unexplained > 0.15 and self.unexplained > 1.5 * self.neighbours_unexplained + 0.1
+            self.unexplained > 0.07 and self.unexplained > 0.07 + 1.5 * self.neighbours_unexplained
         )
 
     @property

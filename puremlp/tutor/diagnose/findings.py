@@ -24,8 +24,8 @@ KNOWN = {
     ),
     "identical-units": (
         "Hidden units are identical",
-        "Units with the same weights get the same gradients, so they never come apart, and "
-        "together they do the work of one.",
+        "Together they do the work of one. If their outgoing weights match too, they get the same "
+        "gradients and never come apart.",
     ),
     "penalty-too-strong": (
         "The L2 penalty is too strong",
@@ -111,15 +111,15 @@ class Diagnosis:
 
     def _cards(self, command_line: bool) -> tuple[str, list[Card]]:
         if self.ok:
-            return " ".join(["No sign of trouble.", *self.notes]), []
+            return " ".join(["No finding.", *self.notes]), []
         cause, *rest = self.findings
         spell = _option if command_line else "{}={!r}".format
         change = "".join(f": {spell(*item)}" for item in cause.change.items()) or "."
         lines = [("Evidence", cause.evidence), ("Try", cause.advice.removesuffix(".") + change)]
         cards = [Card(cause.title, cause.meaning, lines, cause.lesson)]
         cards += [Card(f.title, f.meaning, [("Evidence", f.evidence)], f.lesson) for f in rest]
-        count = f"{len(cards)} findings, and one change to try for them all."
-        return count if rest else "1 finding.", cards
+        several = f"{len(cards)} findings. The first is the one to act on."
+        return several if rest else "1 finding.", cards
 
 
 def _option(name: str, value: Any) -> str:

@@ -1,8 +1,11 @@
 """What can be seen in the units and the predictions. A cause, if one is found, has the cure."""
 
+from typing import Any
+
 from ...core.activations import ELEMENTWISE
 from ...core.losses import argmax
 from ...training.targets import Classes
+from .causes import lower_rate
 from .evidence import Run
 from .findings import Finding, finding
 
@@ -21,8 +24,7 @@ def saturated_units(run: Run) -> Finding | None:
                 "saturated-units",
                 f"In hidden layer {k}, the slope is under {FLAT:.0%} of its greatest for "
                 f"{share:.0%} of the pairs of unit and row.",
-                "Use an activation that does not level off.",
-                activation="relu",
+                **_cure(run, "Use an activation that does not level off.", "relu"),
             )
     return None
 
@@ -37,8 +39,7 @@ def dead_relus(run: Run) -> Finding | None:
                 "dead-relus",
                 f"In hidden layer {k}, {dead} of {len(Z)} units are off for every one of "
                 f"{len(Z[0])} rows.",
-                "Use an activation that cannot die.",
-                activation="tanh",
+                **_cure(run, "Use an activation that cannot die.", "tanh"),
             )
     return None
 
@@ -73,16 +74,16 @@ def overfitting(run: Run) -> Finding | None:
     held = [epoch.held_out_loss for epoch in run.history if epoch.held_out_loss is not None]
     if held:
         best, lately = run.history[held.index(min(held))], min(held[-max(3, len(held) // 10) :])
-        if lately > 1.25 * min(held) + margin / 2 and lately > last.loss + margin:
-            if last.loss < best.loss:
-                return finding(
-                    "overfitting",
-                    f"Since epoch {best.number} the training loss has fallen from {best.loss:.3g} "
-                    f"to {last.loss:.3g}, but the held-out loss has risen from {min(held):.3g} to "
-                    f"{held[-1]:.3g}.",
-                    "Stop where the held-out loss was lowest.",
-                    epochs=best.number,
-                )
+        risen = lately > 1.25 * min(held) + margin / 2 and lately > last.loss + margin
+        if risen and last.loss < best.loss:
+            return finding(
+                "overfitting",
+                f"Since epoch {best.number} the training loss has fallen from {best.loss:.3g} to "
+                f"{last.loss:.3g}, but the held-out loss has risen from {min(held):.3g} to "
+                f"{held[-1]:.3g}.",
+                "Stop where the held-out loss was lowest.",
+                epochs=best.number,
+            )
     elsewhere = run.loss if run.on_other_rows else min(held[-3:], default=0.0)
     if last.loss < margin and elsewhere > last.loss + 2 * margin:
         return finding(
@@ -93,6 +94,11 @@ def overfitting(run: Run) -> Finding | None:
             l2=max(0.03, 3 * run.settings.l2),
         )
     return None
+
+
+def _cure(run: Run, advice: str, activation: str) -> dict[str, Any]:
+    """Long steps are what usually push units out of reach. Failing that, change the units."""
+    return lower_rate(run) if run.boldness >= 10 else {"advice": advice, "activation": activation}
 
 
 def _in_trouble(run: Run) -> bool:
