@@ -4,6 +4,7 @@ The m images are the columns of X, W[j][i] is the weight from input i to unit j,
 labels, 0 to 9.
 """
 
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ Params = tuple[Matrix, Vector, Matrix, Vector]  # W1, b1, W2, b2; or their gradi
 
 def prepare(examples: list[Example], brightest: float) -> tuple[Matrix, list[int]]:
     """X, with its pixels scaled to lie from 0 to 1, and Y."""
-    rows = ([pixel / brightest for pixel in image] for image, _ in examples)
+    scaled = cache(lambda pixel: pixel / brightest)  # equal pixels share a float, to save memory
+    rows = (list(map(scaled, image)) for image, _ in examples)
     # This is transpose(rows), in a form that lets the matrix products skip the blank pixels.
     X = as_columns(pack(rows))
     return X, [label for _, label in examples]

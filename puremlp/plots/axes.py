@@ -69,7 +69,7 @@ class Axes:
 
     def __init__(self, canvas: Canvas, x: Scale, y: Scale, height: float, grid: bool = True):
         self.canvas, self.x, self.y = canvas, x, y
-        y_ticks = y.ticks(max(5, int(height / 28)))
+        y_ticks = y.ticks(min(8, max(5, int(height / 28))))
         widest = max([40.0] + [width_of(text, SMALL) for _, text in y_ticks])
         self.left, self.right = MARGIN + 26 + widest, canvas.width - MARGIN - 10.0
         self.top, self.bottom = canvas.y + 10, canvas.y + 10 + height

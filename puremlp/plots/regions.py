@@ -18,7 +18,7 @@ from .given import Feature, Sample, classes_of, network_of, sample_of
 from .slices import chosen_features, class_scores, inputs_at
 from .style import INK, RING, Key, colour, line_key, point_key, shape
 
-ODDS = [3, 9, 27]  # the shade deepens where a class is this much likelier than the runner-up
+ODDS = [3, 9, 27]  # the shade strengthens where a class is this much likelier than the runner-up
 WRONG = Key("predicted wrongly", RING, {"fill": "none", "stroke": INK, "opacity": 0.75})
 
 
@@ -122,10 +122,14 @@ def _class_numbers(labels: list[Any], classes: list[Any]) -> list[int]:
 
 
 def _note(sample: Sample, shown: int, inputs: int) -> str:
-    note = "The deeper the shade, the surer the network. " if shown == 2 else ""
+    note = (
+        "The stronger the shade, the surer the network. "
+        if shown == 2
+        else "Each record sits on the curve of its own class. "
+    )
     if inputs > shown:
         note += (
             "The inputs that are not shown take typical values, "
-            "so a point may lie in the wrong region and still be predicted rightly. "
+            "so a record's own prediction, which the rings show, can differ. "
         )
     return note + sample.note

@@ -71,6 +71,9 @@ def chosen_features(sample: Sample, wanted: Sequence[str | int] | None) -> list[
 def _most_telling(sample: Sample) -> list[Feature]:
     """The feature that best parts the classes, and the one that then adds the most."""
     columns = {f: _centred([x[f.input] for x in sample.inputs]) for f in sample.features}
+    varied = {f: column for f, column in columns.items() if len(set(column)) > 4}
+    if len(varied) >= 2:  # along a column of few values, the points hide each other
+        columns = varied
     first = max(columns, key=lambda f: _separation(columns[f], sample.labels))
     known = columns.pop(first)
     size = dot(known, known) or 1.0

@@ -71,7 +71,7 @@ def regions(network: Network, records: Matrix, labels: list[int], colour: bool) 
     grounds = (f"{_painted([_ground(k, k, colour)] * 3)} {k}" for k in classes)
     marks = (f"{_painted([_point(k, k, colour)])} {k}" for k in classes)
     actual = "  ".join(marks) if colour else "the digits"
-    return "\n".join([*lines, f"        predicted: {'  '.join(grounds)}    actual: {actual}"])
+    return "\n".join([*lines, "", f"        predicted: {'  '.join(grounds)}    actual: {actual}"])
 
 
 def image(pixels: Sequence[float], colour: bool) -> str:
