@@ -21,7 +21,9 @@ DEMOS: dict[str, tuple[Callable[..., Run], str]] = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     demos = parser.add_subparsers(title="demos", dest="demo", required=True)
     for name, (main, purpose) in DEMOS.items():
-        demo = demos.add_parser(name, help=purpose, description=f"Run {purpose}.")
+        demo = demos.add_parser(
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+        )
         usual = {key: option.default for key, option in signature(main).parameters.items()}
         if name == "digits":
             _add_digits_arguments(demo)
