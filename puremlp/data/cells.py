@@ -42,9 +42,14 @@ def read_cell(raw: Any) -> Cell:
 
 
 def category(cell: float | str) -> str:
-    """The form in which categories are compared: no case, no spare spaces, one Unicode spelling."""
+    """The form in which categories are compared: one Unicode spelling, in lower case.
+
+    >>> category(" New  York."), category(2.0)
+    ('new york', '2')
+    """
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", " ".join(cell.casefold().split()))
+        text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+        return text.rstrip(". ") or text
     return repr(cell + 0.0).removesuffix(".0")
 
 

@@ -51,8 +51,9 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
             return f"it is names or free text, with {column.distinct:,} different values"
     if not column.whole:
         return None
-    unnamed = column.place == 0 and column.name == numbered(0)
-    if (unnamed and has_header and column.numbers) or column.name.startswith("Unnamed: 0"):
+    unnamed, first = column.name == numbered(column.place), column.place == 0
+    index = unnamed and has_header and column.numbers and (first or unique)
+    if index or column.name.startswith("Unnamed: 0"):
         return "it is an unnamed index"
     name, rarely_repeats = _words_of(column.name), column.distinct > 0.9 * column.filled
     if (_ID_NAME.fullmatch(name) and (varied or len(column.numbers) > FEW)) or (
@@ -63,7 +64,7 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
         if may_count and unique and _counts_rows(column):
             return "it numbers the rows"
         long = sum(number >= 10_000 for number in column.numbers) > 0.9 * column.distinct
-        if unnamed and may_count and long and rarely_repeats:
+        if unnamed and first and may_count and long and rarely_repeats:
             return "it looks like an id: long whole numbers that hardly repeat"
     return None
 

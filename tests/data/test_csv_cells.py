@@ -115,7 +115,7 @@ def test_numbers_are_one_hot_on_request(tmp_path):
 
 
 def test_case_spaces_and_composition_make_no_new_value_or_class(tmp_path):
-    spellings = ["Crème fine", " crème fine ", "CRE\u0300ME\xa0FINE", "milk"] * 2
+    spellings = ["Crème fine", " crème fine ", "CRE\u0300ME\xa0FINE", "milk", "ｍｉｌｋ."] * 2
     X, y = read_csv(write(tmp_path, [["a", "b"], *([text, text] for text in spellings)]), "b")
     assert set(y) == {row[0] for row in X} == {"Crème fine", "milk"}
 

@@ -53,6 +53,11 @@ def test_long_numbers_in_an_unnamed_first_column_are_an_id(tmp_path):
     assert [*read_csv(write(tmp_path, rows), 5)[0].dropped] == ["column 1"]
 
 
+def test_an_unnamed_index_is_dropped_wherever_it_stands(tmp_path):
+    X, _ = read_csv(write(tmp_path, with_column("", SCATTERED)), "kind")
+    assert X.dropped == {"column 5": "it is an unnamed index"}
+
+
 def test_the_x_of_a_curve_is_no_row_number(tmp_path):
     X, y = read_csv(write(tmp_path, [["x", "y"], *([x, x * x] for x in range(30))]))
     assert (X.columns, y.name, y.task) == (["x"], "y", "regression")
