@@ -12,9 +12,11 @@ from ..data.numerals import is_number
 from ..data.readers import read_unlabelled
 from ..models import Classifier, Model, load
 from ..text import printable
-from ..training.encoding import Categories
+from ..training.encoding import Categories, Numbers
 from .options import add_reading_options, reading_options
 from .progress import tell
+
+FAR = 20  # standard deviations from the training rows' mean
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +61,12 @@ def model_layout(model: Model) -> Layout:
     columns = model.encoder_.columns
     names = model.encoder_.names or [*map(numbered, range(len(columns)))]
     categories = {n: set(c.values) for n, c in zip(names, columns) if isinstance(c, Categories)}
-    return Layout(names, categories, model.label_name_ or "label", model.source_columns_)
+    plausible = {
+        name: (c.centre - FAR * c.spread, c.centre + FAR * c.spread)
+        for name, c in zip(names, columns)
+        if isinstance(c, Numbers) and model.settings_.scale
+    }
+    return Layout(names, categories, model.label_name_ or "label", model.source_columns_, plausible)
 
 
 def _predictions(model: Model, X: Any, probabilities: bool) -> list[tuple[str, Any]]:

@@ -1,5 +1,7 @@
 """Reading more rows for a model: the file's columns are found and read as they were in training."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..core.errors import PuremlpError
@@ -22,6 +24,7 @@ class Layout(NamedTuple):
     categories: dict[str, set[str]]  # the values of each one-hot feature
     label: str
     source: list[str]  # every column of the file, if there was one
+    plausible: dict[str, tuple[float, float]]  # a value outside these bounds deserves a note
 
     @property
     def named(self) -> bool:
@@ -69,6 +72,8 @@ class Match:
         numeric = [column for column in columns if column.name not in categorical]
         advice = "Correct it, or empty the cell if it is unknown."
         rows = rows_from(columns, categorical, Decimals(numeric, self.decimal), advice)
+        if not isinstance(rows[0], bytes):
+            _note_far_values(self.sheet, layout, rows)
         return Rows(rows, columns=(), notes=self.sheet.notes)
 
     def labelled(self, like: Labels) -> tuple[Rows, Labels]:
@@ -190,10 +195,23 @@ def _note_unseen(column: Column, known: set[str]) -> None:
         )
 
 
+def _note_far_values(sheet: Sheet, layout: Layout, rows: list[Sequence[Any]]) -> None:
+    """A value far from all those in training is often in another unit, such as 12 for 12%."""
+    far = []
+    for name, cells in zip(layout.features, zip(*rows)):
+        if name in layout.plausible:
+            low, high = layout.plausible[name]
+            odd = (n for n, v in enumerate(cells) if v is not None and not low <= v <= high)
+            far += [f"{cells[n]:g} in {name!r} on line {sheet.lines[n]}" for n in islice(odd, 1)]
+    if far:
+        sheet.notes.append(f"Far from the values in training, so check the unit: {some(far, 3)}.")
+
+
 def layout_of(X: Rows, y: Labels) -> Layout:
     """The layout of rows that a reader gave."""
     categories = {
         name: {category(row[j]) for row in X if row[j] is not None}
         for j, name in categorical_columns(X).items()
     }
-    return Layout(X.columns or [*map(numbered, range(len(X[0])))], categories, y.name, X.source)
+    features = X.columns or [*map(numbered, range(len(X[0])))]
+    return Layout(features, categories, y.name, X.source, plausible={})
