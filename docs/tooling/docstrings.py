@@ -8,7 +8,7 @@ import griffe
 from .sections import section_at
 
 POINTER = re.compile(r"Derived in\s+(\S+)\.")
-CODE_OR_INDEXING = re.compile(r"`[^`]*`|(\w+(?:\[\w+\])+)")
+CODE_OR_INDEXING = re.compile(r"`[^`]*`|>>> .*|(\w+(?:\[\w+\])+)")
 
 
 class LinkDerivations(griffe.Extension):
@@ -19,11 +19,12 @@ class LinkDerivations(griffe.Extension):
         if POINTER.search(text):
             equation, _, rest = POINTER.sub(_link, text).partition("\n")
             text = f"{equation}\n{{.docstring-equation}}\n{rest}"
-        if obj.path.startswith("puremlp.core"):  # Markdown would take w[i][j] for a link
-            text = CODE_OR_INDEXING.sub(
-                lambda found: f"`{found[1]}`" if found[1] else found[0], text
-            )
-        obj.docstring.value = text
+        obj.docstring.value = CODE_OR_INDEXING.sub(_as_code, text)
+
+
+def _as_code(found: re.Match[str]) -> str:
+    """Markdown would take a bare w[i][j] for a link."""
+    return f"`{found[1]}`" if found[1] else found[0]
 
 
 def _link(found: re.Match[str]) -> str:

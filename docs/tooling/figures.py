@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
 from itertools import pairwise
-from xml.etree.ElementTree import SubElement
+from xml.etree.ElementTree import Element, SubElement
 
 from puremlp.core.optimizers import gradient_descent, momentum
 from puremlp.plots.axes import Axes, Scale
@@ -13,6 +12,7 @@ from puremlp.plots.style import BLUE, INK, ORANGE, SHAPES, Key, line_key
 
 RADIUS = 24
 CELL = 34
+MIDDLE = 125  # the height of a diagram's middle row
 SYMBOL = re.compile(r"(?P<base>[^_^]*)(?:_(?P<below>[^^]+))?(?:\^(?P<above>.+))?")
 
 
@@ -23,19 +23,15 @@ class Diagram(Canvas):
         super().__init__("")
         self.description, self.y = description, height
 
-    def symbol(self, at: Point, label: str, colour: str = INK) -> None:
+    def symbol(self, at: Point, label: str) -> None:
         parts = SYMBOL.fullmatch(label)
         assert parts
-        font = "KaTeX_Math,KaTeX_Main,serif"
-        text = self.add("text", x=at[0], y=at[1] + 5, text_anchor="middle", fill=colour)
-        text.set("style", f"font:italic 19px {font}")
-        text.text = parts["base"]
-        for script, shift, style in [("below", "-4", "italic"), ("above", "8", "normal")]:
-            if parts[script]:
-                slant = "normal" if parts[script].isdigit() else style
-                look = f"baseline-shift:{shift}px;font:{slant} 13px "
-                look += font if slant == "italic" else "KaTeX_Main,serif"
-                SubElement(text, "tspan", style=look).text = parts[script]
+        base, below, above = parts.groups("")
+        text = self.add("text", x=at[0], y=at[1] + 5, text_anchor="middle")
+        _letters(text, base, size=19)
+        _letters(text, below, size=13, dy="4")
+        # A superscript stands over the subscript, if there is one.
+        _letters(text, above, size=13, dx=str(-5 * len(below)), dy="-13" if below else "-8")
 
     def node(self, at: Point, label: str, colour: str = INK) -> None:
         paint = {"fill": colour, "stroke": colour}
@@ -53,7 +49,7 @@ class Diagram(Canvas):
         d = "".join(polyline((p.real, p.imag) for p in line) for line in ([tail, tip], barbs))
         width, opacity = (1.3, 0.4) if colour == INK else (2.2, 1.0)
         self.add("path", d=d, fill="none", stroke=colour, stroke_width=width, opacity=opacity)
-        beside = (tail + tip) / 2 + way * (17j if way.imag > 0.1 else -17j)
+        beside = (tail + tip) / 2 + way * (17j if max(start[1], end[1]) > MIDDLE else -17j)
         if label:
             self.symbol((beside.real, beside.imag), label)
 
@@ -68,15 +64,15 @@ class Diagram(Canvas):
 
 def neuron() -> Picture:
     d = Diagram("Two inputs and a bias feed a weighted sum z, which g turns into a.", 235)
-    z, a = (290, 120), (460, 120)
-    for y, name, weight in [(35, "x_0", "w_0"), (120, "x_1", "w_1"), (205, "1", "b")]:
+    z, a = (290, MIDDLE), (460, MIDDLE)
+    for y, name, weight in [(40, "x_0", "w_0"), (MIDDLE, "x_1", "w_1"), (210, "1", "b")]:
         d.node((90, y), name)
         d.arrow((90, y), z, weight, BLUE)
     d.arrow(z, a, "g", ORANGE)
     d.node(z, "z", BLUE)
     d.node(a, "a", ORANGE)
-    d.note((300, 168), "weigh and add")
-    d.note((460, 168), "bend")
+    d.note((305, 172), "weigh and add")
+    d.note((460, 172), "bend")
     return d.finish()
 
 
@@ -98,7 +94,7 @@ def network() -> Picture:
 
 def softmax_paths() -> Picture:
     d = Diagram("Three paths lead from the logit z j to the loss, one through each output.", 290)
-    _fan(d, (70, 125), "z_j", [f"y_{i}" for i in range(3)], ["", "", ""], 280, 490)
+    _fan(d, (70, MIDDLE), "z_j", [f"y_{i}" for i in range(3)], ["", "", ""], 280, 490)
     d.brace(70, 274, 256, "∂yᵢ / ∂zⱼ", BLUE)
     d.brace(286, 490, 256, "∂E / ∂yᵢ", ORANGE)
     return d.finish()
@@ -118,7 +114,7 @@ def weight_path() -> Picture:
 
 def hidden_paths() -> Picture:
     d = Diagram("A hidden unit's output reaches the loss through each unit of the next layer.", 290)
-    z, a = (35, 125), (155, 125)
+    z, a = (35, MIDDLE), (155, MIDDLE)
     d.node(z, "z_i", BLUE)
     d.arrow(z, a, "g", BLUE)
     _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"w_i{j}" for j in range(3)], 345, 525)
@@ -181,8 +177,16 @@ def valley() -> Picture:
     return canvas.finish()
 
 
+def _letters(text: Element, symbol: str, size: int, **shift: str) -> None:
+    """Set in the formulas' fonts: single letters in italics, and words and digits upright."""
+    span = SubElement(text, "tspan", shift, style=f"font:{size}px KaTeX_Main,serif")
+    for upright, letter in re.findall(r"(next|prev|[^A-Za-zδ])|(.)", symbol):
+        italic = f"font:italic {size}px KaTeX_Math,serif" if letter else ""
+        SubElement(span, "tspan", style=italic).text = upright or letter
+
+
 def _column(x: float, units: int) -> list[Point]:
-    return [(x, 125 + 85 * (i - (units - 1) / 2)) for i in range(units)]
+    return [(x, MIDDLE + 85 * (i - (units - 1) / 2)) for i in range(units)]
 
 
 def _fan(
@@ -190,7 +194,7 @@ def _fan(
     start: Point,
     name: str,
     through: list[str],
-    weights: Iterable[str],
+    weights: list[str],
     middle: float,
     end: float,
 ) -> None:
