@@ -58,7 +58,7 @@ def test_listings() -> str:
         parts.append(f"## {file.relative_to(ROOT).as_posix()}")
         for node in ast.parse(source).body:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
-                end = min(part.lineno for part in [node, *node.decorator_list]) - 1
+                end = (node.decorator_list[0] if node.decorator_list else node).lineno - 1
                 parts += [
                     _listing(lines[start:end]),
                     f"### `{node.name}` {{#{file.stem}.{node.name}}}",
