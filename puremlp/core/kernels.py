@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, compress, islice, repeat
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any, cast
 
 from .shapes import Matrix, Vector, shape
@@ -15,10 +15,12 @@ from .shapes import Matrix, Vector, shape
 Numbers = Sequence[float]
 Dots = Callable[[Iterable[Numbers], Iterable[Numbers]], Matrix]
 
-# Measured break-even points, not exact ones: being somewhat off costs little.
+# Break-even points, roughly measured: being somewhat off costs little.
 LONGEST_UNROLLED = 12 if hasattr(math, "sumprod") else 100
-SHORTEST_SPARSE = 24
-DENSEST_SPARSE = 0.55
+SHORTEST_SPARSE = 24  # entries in a vector
+DENSEST_SPARSE = 0.55  # the share of them that are not zero
+LONGEST_ZIPPED = 1000  # an iterator for each of more vectors keeps the garbage collector busy
+FEW = 12  # rows or columns: too few to repay a search for zeros, or a transpose
 
 _sumprod = getattr(math, "sumprod", lambda u, v: sum(map(mul, u, v)))
 
@@ -28,7 +30,7 @@ class _Sparse:
 
     __slots__ = ("length", "places", "values")
 
-    def __init__(self, length: int, places: list[int], values: Vector) -> None:
+    def __init__(self, length: int, places: Sequence[int], values: Numbers) -> None:
         self.length, self.places, self.values = length, places, values
 
     def __len__(self) -> int:
@@ -44,6 +46,7 @@ class _Sparse:
 class _Fixed(list[Vector]):
     """The rows of a matrix that never changes, and so can keep its `columns` at hand."""
 
+    __slots__ = ("columns",)
     columns: Matrix
 
 
@@ -53,15 +56,10 @@ def pack(records: Iterable[Vector]) -> Matrix:
     Derived in fast-matmul.md#skipping-zeros.
     """
     records = iter(records)
-    first = list(islice(records, 32))
+    first = list(islice(records, 64))
     if not _mostly_zeros(first):
         return [*first, *records]
-    places = list(range(len(first[0])))  # one int object for each place, shared by all records
-    packed = [
-        _Sparse(len(x), list(compress(places, x)), list(filter(None, x)))
-        for x in chain(first, records)
-    ]
-    return cast(Matrix, packed)
+    return cast(Matrix, _packed(chain(first, records), len(first[0])))
 
 
 def as_columns(records: Matrix) -> Matrix:
@@ -69,7 +67,9 @@ def as_columns(records: Matrix) -> Matrix:
 
     Derived in fast-matmul.md#never-transposing-twice.
     """
-    return _fixed(flip(records), records)
+    X = _Fixed(flip(records))
+    X.columns = records
+    return X
 
 
 def flip(A: Matrix) -> Matrix:
@@ -78,13 +78,15 @@ def flip(A: Matrix) -> Matrix:
     Derived in fast-matmul.md#never-transposing-twice.
     """
     if type(A) is _Fixed:
-        return _fixed(A.columns, A)
+        flipped = _Fixed(A.columns)
+        flipped.columns = A
+        return flipped
     height, width = shape(A)
     if not isinstance(A[0], _Sparse):
         return [[*column] for column in zip(*A)]
     places: list[list[int]] = [[] for _ in range(width)]
     values: Matrix = [[] for _ in range(width)]
-    for i, row in enumerate(cast(list[_Sparse], A)):
+    for i, row in enumerate(cast("list[_Sparse]", A)):
         for j, value in zip(row.places, row.values):
             places[j].append(i)
             values[j].append(value)
@@ -96,35 +98,63 @@ def product(A: Matrix, B: Matrix) -> Matrix:
 
     Derived in fast-matmul.md#choosing-the-route.
     """
-    columns = B.columns if type(B) is _Fixed else list(zip(*B))
-    if not isinstance(columns[0], _Sparse):
-        return _dots(len(B))(A, columns)
-    # Column j of A·B needs only those columns of A that meet a non-zero in column j of B.
-    pick, zeros = list(zip(*A)).__getitem__, [0.0] * len(A)
+    k = len(B)
+    columns: Sequence[Any] = B.columns if type(B) is _Fixed else [*zip(*B)]
+    if isinstance(columns[0], _Sparse):
+        return _times_sparse(A, columns)
+    if k >= SHORTEST_SPARSE:
+        if len(A) >= FEW and _mostly_zeros(columns):
+            return _times_sparse(A, _packed(columns, k))
+        if len(columns) >= FEW and k <= LONGEST_ZIPPED and _mostly_zeros(A):
+            return _combinations(_packed(A, k), B)
+    return _dots(k)(A, columns)
+
+
+def _times_sparse(A: Matrix, columns: Sequence[_Sparse]) -> Matrix:
+    """Column j of A·B needs only those columns of A that meet a non-zero in column j of B."""
+    if min(len(A), len(columns)) >= FEW and len(A[0]) <= LONGEST_ZIPPED:
+        return [[*row] for row in zip(*_combinations(columns, [*zip(*A)]))]
+    # Or, with no transpose, pick those entries out of each row of A.
+    zeros = [0.0] * len(A)
     result = [
-        _dots(len(b.values))([b.values], zip(*map(pick, b.places)))[0] if b.values else zeros
-        for b in cast(list[_Sparse], columns)
+        _dots(len(b.values))([b.values], map(_picker(b.places), A))[0] if b.values else zeros
+        for b in columns
     ]
     return [[*row] for row in zip(*result)]
 
 
-def _fixed(rows: Matrix, columns: Matrix) -> Matrix:
-    A = _Fixed(rows)
-    A.columns = columns
-    return A
+def _combinations(weights: Iterable[_Sparse], vectors: Sequence[Numbers]) -> Matrix:
+    """Σᵢ wᵢ · vectors[i] for each w, over its non-zeros alone."""
+    pick, length = vectors.__getitem__, len(vectors[0])
+    return [
+        _dots(len(w.values))([w.values], zip(*map(pick, w.places)))[0]
+        if w.values
+        else [0.0] * length
+        for w in weights
+    ]
 
 
-def _mostly_zeros(sample: Matrix) -> bool:
-    height, width = shape(sample)
-    non_zeros = sum(width - x.count(0.0) for x in sample)
-    return width >= SHORTEST_SPARSE and non_zeros <= DENSEST_SPARSE * height * width
+def _picker(places: Sequence[int]) -> Callable[[Vector], Numbers]:
+    # Given one place, itemgetter would return a bare number.
+    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1))
+
+
+def _packed(vectors: Iterable[Numbers], length: int) -> list[_Sparse]:
+    places = [*range(length)]  # one int object for each place, shared by all the vectors
+    return [_Sparse(length, (*compress(places, v),), (*filter(None, v),)) for v in vectors]
+
+
+def _mostly_zeros(vectors: Sequence[Numbers]) -> bool:
+    sample, length = vectors[:: len(vectors) // 8 + 1], len(vectors[0])
+    non_zeros = sum([len([*filter(None, v)]) for v in sample])
+    return length >= SHORTEST_SPARSE and non_zeros <= DENSEST_SPARSE * length * len(sample)
 
 
 @cache
 def _dots(n: int) -> Dots:
     """A function that gives every u·v for two collections of vectors of length n."""
     if n > LONGEST_UNROLLED:
-        return lambda U, V: [list(map(_sumprod, repeat(u), V)) for u in U]
+        return lambda U, V: [[*map(_sumprod, repeat(u), V)] for u in U]
     # A short sum is fastest written out in full: u0*v0 + u1*v1 + …
     u, v = ("".join(f"{name}{i}," for i in range(n)) for name in "uv")
     total = "+".join(f"u{i}*v{i}" for i in range(n))

@@ -50,7 +50,7 @@ def cross_entropy(y: Vector, t: Vector) -> float:
 
     Derived in losses.md#cross-entropy.
     """
-    return -sum([_t_ln_y(t_i, y_i) for y_i, t_i in pairs(y, t)])
+    return -sum([_t_ln_y(t_i, y_i) for y_i, t_i in pairs(y, t) if t_i != 0])
 
 
 def cross_entropy_gradient(y: Vector, t: Vector) -> Vector:
