@@ -62,6 +62,7 @@ class Model:
     label_name_: str | None
     source_columns_: list[str]
     _sample: Records | None = None
+    _finished = True
 
     def __init__(
         self,
@@ -135,7 +136,7 @@ class Model:
         rng = Random(settings.seed)
         network = Network(INITS[settings.init](sizes, rng), settings.activation, self._output)
         self.network_, self.encoder_, self.targets_ = network, encoder, targets
-        self.settings_, self.history_ = settings, []
+        self.settings_, self.history_, self._finished = settings, [], False
         self.label_name_ = y.name if isinstance(getattr(y, "name", None), str) else None
         self.source_columns_ = (
             list(X.source) if isinstance(X, list) and hasattr(X, "source") else []
@@ -147,6 +148,7 @@ class Model:
             for epoch in loop.train(network, records, settings, rng, score, watched, watch_batch):
                 history.append(epoch)
                 yield epoch
+            self._finished = True
             # No batch has run since the last step, so an overflow there has not shown yet.
             if not _finite(loop.outputs_of(network, sample.inputs[:8])):
                 raise loop.overflow(len(history), settings)
@@ -175,13 +177,21 @@ class Model:
         from .tutor.diagnose import diagnose
 
         self._require_fitted()
-        sample = self._sample
-        if X is not None or y is not None:
+        sample, given = self._sample, X is not None or y is not None
+        if given:
             inputs = self.encode(X)
             sample = _sample(Records(inputs, self.targets_.encode(as_labels(y, len(inputs)))))
         if sample is None:
             raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
-        return diagnose(self.network_, self.history_, self.settings_, sample, self.targets_)
+        return diagnose(
+            self.network_,
+            self.history_,
+            self.settings_,
+            sample,
+            self.targets_,
+            self._finished,
+            given,
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one JSON file, which `load` opens."""

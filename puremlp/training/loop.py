@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from ..core import batch
 from ..core.errors import PuremlpError
 from ..core.kernels import as_columns
+from ..core.losses import cross_entropy
 from ..core.matrix import transpose
 from ..core.network import Network, flatten, unflatten
 from ..core.optimizers import (
@@ -23,7 +23,6 @@ from .settings import Settings
 
 CHUNK = 256  # records in one forward pass, where only the outputs are wanted
 MOST_EPOCHS = 2000
-PATIENCE = 140  # steps without a real gain, after which learning counts as over
 
 Score = Callable[[Matrix, Matrix], float]
 WatchBatch = Callable[[int, int], object]
@@ -78,16 +77,16 @@ def train(
     watch_batch: WatchBatch | None = None,
 ) -> Iterator[Epoch]:
     """Train `network` in place, one epoch for each item that is taken."""
-    optimizer = Optimizer(settings.optimizer, settings.learning_rate, len(flatten(network.layers)))
+    parameters = len(flatten(network.layers))
+    optimizer = Optimizer(settings.optimizer, settings.learning_rate, parameters)
     N = len(records.inputs)
     size = min(settings.batch_size or N, N)
     steps = math.ceil(N / size)
     whole_set = [*_batches(records, size)] if steps == 1 else None
+    patience = _patience(parameters, steps)
     losses: Vector = []
 
-    for number in count(1):
-        if _is_over(losses, settings, steps):
-            return
+    while not _is_over(losses, settings, patience):
         if not whole_set:
             records = shuffled(records, rng)
         theta = flatten(network.layers)  # read afresh: a weight may have been edited by hand
@@ -100,17 +99,17 @@ def train(
                 gradients = add_l2_gradient(gradients, network.layers, settings.l2)
             theta = optimizer.step(theta, flatten(gradients))
 
-            loss += batch.loss(network, signals, Y) * len(Y[0]) / N
+            loss += _summed_loss(network, signals, Y) / N
             outputs += transpose(signals[-1].A)
             if not math.isfinite(loss + sum(theta)):
-                raise overflow(number, settings)
+                raise overflow(len(losses) + 1, settings)
             network.layers = unflatten(theta, network.layers)
             if watch_batch:
                 watch_batch(step, steps)
 
         losses.append(loss)
-        epoch = Epoch(number, loss, score(outputs, records.targets))
-        yield Epoch(*epoch[:3], *_evaluate(network, held_out, score)) if held_out else epoch
+        measured = _evaluate(network, held_out, score) if held_out else (None, None)
+        yield Epoch(len(losses), loss, score(outputs, records.targets), *measured)
 
 
 def outputs_of(network: Network, inputs: Matrix) -> Matrix:
@@ -134,9 +133,18 @@ def _evaluate(network: Network, records: Records, score: Score) -> tuple[float, 
     loss, outputs = 0.0, []
     for X, Y in _batches(records, CHUNK):
         signals = batch.forward(network, X)
-        loss += batch.loss(network, signals, Y) * len(Y[0]) / len(records.inputs)
+        loss += _summed_loss(network, signals, Y) / len(records.inputs)
         outputs += transpose(signals[-1].A)
     return loss, score(outputs, records.targets)
+
+
+def _summed_loss(network: Network, signals: list[batch.Signals], Y: Matrix) -> float:
+    if network.loss == "cross_entropy":
+        # The probabilities are at hand, and a sum over all entries can as well go row by row.
+        total = sum(map(cross_entropy, signals[-1].A, Y), 0.0)
+        if total < math.inf:  # else one has rounded to 0, and only the logits know the loss
+            return total
+    return batch.loss(network, signals, Y) * len(Y[0])
 
 
 def _batches(records: Records, size: int) -> Iterator[tuple[Matrix, Matrix]]:
@@ -152,14 +160,20 @@ def shuffled(records: Records, rng: Random) -> Records:
     return Records(*([rows[n] for n in order] for rows in records))
 
 
-def _is_over(losses: Vector, settings: Settings, steps_per_epoch: int) -> bool:
+def _patience(parameters: int, steps_per_epoch: int) -> int:
+    """The epochs to wait for a gain. A small network lingers on plateaus, and is cheap to run."""
+    steps = min(max(60_000 / parameters, 140), 1000)
+    return max(3, math.ceil(steps / steps_per_epoch))
+
+
+def _is_over(losses: Vector, settings: Settings, patience: int) -> bool:
     """Whether the epochs asked for are done or, if none were asked for, learning has stopped."""
     if settings.epochs is not None:
         return len(losses) == settings.epochs
-    recent = max(3, math.ceil(PATIENCE / steps_per_epoch))
-    if len(losses) <= recent:
+    if len(losses) <= patience:
         return False
     if losses[-1] > 1e6 * (losses[0] + 1):  # not at rest, but on its way to infinity
         raise overflow(len(losses), settings)
-    before, now = min(losses[:-recent]), min(losses[-recent:])
-    return before - now < 0.02 * before + 0.001 * min(losses[0], 1) or len(losses) == MOST_EPOCHS
+    before, now = min(losses[:-patience]), min(losses[-patience:])
+    worth_going_on = 0.02 * before + 0.001 * min(losses[0], 1)
+    return before - now <= worth_going_on or len(losses) == MOST_EPOCHS

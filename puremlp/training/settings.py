@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from numbers import Integral, Real
 from random import Random
 from typing import Any, NamedTuple
@@ -71,7 +71,7 @@ def require_room(sizes: list[int], batch: int = 1) -> None:
 def _hidden(value: Any) -> list[int]:
     units = [value] if isinstance(value, Integral) else value
     listed = isinstance(units, Iterable) and not isinstance(units, str)
-    units = list(units) if listed else []
+    units = list(islice(units, limits.LAYERS + 1)) if listed else []
     if not listed or not all(_is_whole(n, least=1) for n in units):
         raise PuremlpError(
             f"hidden lists the units in each hidden layer, such as [16, 8], not {value!r}."
