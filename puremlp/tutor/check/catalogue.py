@@ -170,7 +170,7 @@ CATALOGUE = [
         "W2_then",
         [
             lambda v: subtract(v.W2, scale(v.alpha, weight_gradient(v.dZ2, v.A1))),
-            lambda v: subtract(v.W2, scale(v.alpha, weight_gradient(v.A1, v.dZ2))),
+            lambda v: subtract(v.W2, scale(v.alpha, weight_gradient(v.A1, v.dZ2))),  # transposed
         ],
     ),
     Mistake(
@@ -183,7 +183,7 @@ CATALOGUE = [
             _softmax(shift, total)
             for shift in ("all", "column", "row", "row j")
             for total in ("row", "all", "row j", "column")
-            if total != "column" or shift.startswith("row")
+            if total != "column" or shift == "row"
         ],
     ),
     Mistake(

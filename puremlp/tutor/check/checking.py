@@ -9,7 +9,7 @@ from ..cards import Card
 from ..lessons import lesson_of
 from .catalogue import OVERFLOW, Mistake
 from .clues import unknown_card
-from .forms import GRADIENTS, Form, chosen
+from .forms import GRADIENTS, Form, chosen, db1, db2
 from .learner import Crash, Function, Result, crash, lines_of, module_for, run
 from .report import Finding, Report
 from .search import Attempt, find_mistakes, largest_error
@@ -104,17 +104,27 @@ def _judge(
     attempts: list[Attempt], runs: Runs, form: Form
 ) -> tuple[dict[int, list[Mistake]], list[str]]:
     """The mistakes behind each gradient, and what is wrong with it, or "" if nothing is."""
+    # Many mistakes can give a gradient of zeros, and so can a stub. It is no evidence.
+    places = range(len(GRADIENTS))
+    blank = [k for k in places if all(_is_zeros(results[k]) for _, results in runs)]
+    telling = [
+        Attempt(trial, [None if k in blank else gradients[k] for k in places])
+        for trial, gradients in attempts
+    ]
     for closeness, tolerance in (EXACT, ROUGH):
-        found = find_mistakes(attempts, closeness)
-        verdicts = [_verdict(runs, k, form, tolerance) for k in range(len(GRADIENTS))]
+        found = find_mistakes(telling, closeness)
+        verdicts = [_verdict(runs, k, form, tolerance) for k in places]
         if len(found) == len(GRADIENTS):
             break
-    # The output deltas add up to 0, so a wrong sum of them looks like a gradient left at zero.
-    db1, db2 = GRADIENTS.index((1, "db")), GRADIENTS.index((2, "db"))
-    blank = all(not r[db2].flaw and not any(entries(r[db2].numbers or [])) for _, r in runs)
-    if blank and not any(mistake.step == "db" for mistake in found.get(db1, [])):
-        found.pop(db2, None)
+    found = {k: mistakes for k, mistakes in found.items() if k not in blank}
+    # The output deltas add up to 0, so a wrong sum that shows in db1 accounts for zeros in db2.
+    if db2 in blank and (sums := [m for m in found.get(db1, []) if m.step == "db"]):
+        found[db2] = sums
     return found, verdicts
+
+
+def _is_zeros(result: Result) -> bool:
+    return not result.flaw and not any(entries(result.numbers or []))
 
 
 def _verdict(runs: Runs, k: int, form: Form, tolerance: float) -> str:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
+from ...core import batch
 from ...core.activations import ELEMENTWISE
 from ...core.matrix import dot, scale, transpose
-from ...core.network import Layer
-from ...core.shapes import shape
+from ...core.network import Layer, Network
+from ...core.shapes import Matrix, shape
 from ..cards import Card
 from ..lessons import lesson_of
-from .forms import Form
-from .search import Attempt, find_mistakes, largest_error
-from .trials import entries, with_layers
+from .forms import Form, db1, db2, dW1, dW2
+from .search import Attempt, largest_error
+from .trials import entries
 
-dW1, db1, dW2, db2 = range(4)  # places in the returned tuple
 CLOSE = 1e-6
+FLIPS = {(1,): "the first layer's", (2,): "the second layer's", (1, 2): "both layers'"}
 
 
 def unknown_card(attempts: list[Attempt], form: Form, unexplained: list[int]) -> Card:
@@ -42,46 +43,44 @@ def unknown_card(attempts: list[Attempt], form: Form, unexplained: list[int]) ->
 
 
 def _other_forward_passes(attempts: list[Attempt], form: Form) -> Iterator[str]:
-    """Forward passes, other than the right one, that would explain the output layer's gradients."""
+    """Forward passes, other than the right one, that give the learner's dW2 or a multiple of it."""
+    trial, gradients = attempts[-1]  # of equal widths, if the function ran on any such trial
 
     def fits(activation: str, flipped: tuple[int, ...] = ()) -> bool:
-        altered = []
-        for trial, gradients in attempts:
-            layers = [
-                Layer(transpose(W) if n in flipped else W, b)
-                for n, (W, b) in enumerate(trial.network.layers, 1)
-            ]
-            if gradients[dW2] and (not flipped or len(set(trial.network.sizes)) == 1):
-                only_dW2 = [numbers if k == dW2 else None for k, numbers in enumerate(gradients)]
-                altered.append(Attempt(with_layers(trial, layers, activation), only_dW2))
-        return bool(altered) and dW2 in find_mistakes(altered, CLOSE)
+        layers = [
+            Layer(transpose(W) if n in flipped else W, b)
+            for n, (W, b) in enumerate(trial.network.layers, 1)
+        ]
+        network = Network(layers, activation)
+        dW, _ = batch.backward(network, batch.forward(network, trial.X), trial.Y)[-1]
+        return any(_multiple(gradients[dW2], right) for right in (dW, transpose(dW)))
 
     if fits(form.activation):
         return
-    for name in ELEMENTWISE:
-        if name != form.activation and fits(name):
-            yield (
-                f"Your hidden layer seems to use {name}, but the check was for {form.activation}. "
-                f'If you meant {name}, say activation="{name}" (--activation {name}).'
-            )
-    for flipped, which in [
-        ((2,), "the second layer's"),
-        ((1,), "the first layer's"),
-        ((1, 2), "all"),
-    ]:
-        if fits(form.activation, flipped):
-            yield f"Your forward pass seems to transpose {which} weights, and should not."
+    for name in filter(fits, ELEMENTWISE):
+        yield (
+            f"Your hidden layer seems to use {name}, but the check was for {form.activation}. "
+            f'If you meant {name}, say activation="{name}" (--activation {name}).'
+        )
+    if len(set(trial.network.sizes)) == 1:
+        for flipped, which in FLIPS.items():
+            if fits(form.activation, flipped):
+                yield f"Your forward pass seems to transpose {which} weights, and should not."
 
 
 def _pattern(attempts: list[Attempt], k: int) -> str:
     """A word on a gradient that is all zeros, or a multiple of the right one."""
-    for trial, gradients in attempts:
-        theirs, right = gradients[k], trial.measured[k]
-        if theirs and shape(theirs) == shape(right) and largest_error(theirs, right) > CLOSE:
-            c = dot(entries(theirs), entries(right)) / dot(entries(right), entries(right))
-            if not any(entries(theirs)):
-                return "is all zeros"
-            if largest_error(theirs, scale(c, right)) < CLOSE:
-                return f"is exactly {c:.6g} times the right answer, on {trial}"
-            break
-    return ""
+    trial, gradients = attempts[0]
+    theirs = gradients[k]
+    if theirs and not any(entries(theirs)):
+        return "is all zeros"
+    c = _multiple(theirs, trial.measured[k])
+    return f"is {c:.6g} times the right answer, on {trial}" if c and abs(c - 1) > CLOSE else ""
+
+
+def _multiple(A: Matrix | None, B: Matrix) -> float | None:
+    """The c for which A = c·B, if there is one."""
+    if not A or shape(A) != shape(B):
+        return None
+    c = dot(entries(A), entries(B)) / (dot(entries(B), entries(B)) or 1.0)
+    return c if largest_error(A, scale(c, B)) < CLOSE * min(1, abs(c)) else None

@@ -8,6 +8,7 @@ from ...core.errors import PuremlpError
 
 # The four gradients, in the order that they are returned, as (layer, "dW" or "db").
 GRADIENTS = [(1, "dW"), (1, "db"), (2, "dW"), (2, "db")]
+dW1, db1, dW2, db2 = range(4)  # their places
 
 
 class Form(NamedTuple):

@@ -20,7 +20,7 @@ Slips = tuple[tuple[Mistake, Step], ...]
 # A slip on the way to a layer's delta reaches both its gradients. Each can then have its own.
 TO_DELTA = {1: ("W2_then", "W_next", "g_prime"), 2: ("A2", "dZ2")}
 TO_GRADIENT = {"dW": ("dZ", "A_prev", "dW", "size", "sign"), "db": ("dZ", "db", "size", "sign")}
-MOST_SLIPS = 3  # in one gradient of one layer
+MOST_SLIPS = 3  # on the way to a delta, and again from there to a gradient
 
 
 class Attempt(NamedTuple):
@@ -55,8 +55,8 @@ def find_mistakes(attempts: list[Attempt], tolerance: float) -> dict[int, list[M
         weights, biases = (GRADIENTS.index((layer, kind)) for kind in ("dW", "db"))
         for shared in _combinations(TO_DELTA[layer]):
             search = _Search(attempts, givens, inherited + shared, tolerance)
-            own = search.slips_for(weights, MOST_SLIPS - len(shared))
-            other = None if own is None else search.slips_for(biases, MOST_SLIPS - len(shared))
+            own = search.slips_for(weights)
+            other = None if own is None else search.slips_for(biases)
             if own is not None and other is not None:
                 inherited += shared
                 found[weights] = [mistake for mistake, _ in inherited + own]
@@ -69,11 +69,11 @@ def find_mistakes(attempts: list[Attempt], tolerance: float) -> dict[int, list[M
 
 def largest_error(A: Matrix, B: Matrix) -> float:
     """The worst disagreement between two matrices of one shape. Gradients here are near 1."""
-    return max(relative_error(a, b, floor=1.0) for a, b in zip(entries(A), entries(B)))
+    return max(_errors(A, B))
 
 
 class _Search:
-    """Looks for one gradient's own slips, given those that it shares with the others."""
+    """Looks for each gradient's own slips, given those that it shares with the other."""
 
     def __init__(
         self, attempts: list[Attempt], givens: list[dict[str, Any]], shared: Slips, tolerance: float
@@ -81,50 +81,65 @@ class _Search:
         self.attempts, self.shared, self.tolerance = attempts, shared, tolerance
         self.givens = [dict(given) for given in givens]
         self.updates = any(mistake.step == "W2_then" for mistake, _ in shared)
+        self.rates: dict[int, float] = {}  # each trial's α, once a gradient has revealed it
+        self.seen: dict[object, Matrix | None] = {}
 
-    def slips_for(self, k: int, most: int) -> Slips | None:
+    def slips_for(self, k: int) -> Slips | None:
         if all(gradients[k] is None for _, gradients in self.attempts):
             return ()
         for own in _combinations(TO_GRADIENT[GRADIENTS[k][1]]):
-            agreements = self._agreements(k, self.shared + own)
-            if len(own) <= most and next(agreements, False) and all(agreements):
+            rates = dict(self.rates)
+            agreements = self._agreements(k, own, rates)
+            if next(agreements, False) and all(agreements):
+                self.rates = rates
                 return own
         return None
 
-    def _agreements(self, k: int, slips: Slips) -> Iterator[bool]:
-        """Whether these slips give the learner's numbers, on each trial where they can be told.
+    def _agreements(self, k: int, own: Slips, rates: dict[int, float]) -> Iterator[bool]:
+        """Whether these slips give the learner's numbers, on each trial where that can be told.
 
         Where the slips make shapes clash, the learner's code may crash, or quietly cut a list
         short, or neither. Such a trial says nothing.
         """
-        _, kind = GRADIENTS[k]
-        for (trial, gradients), given in zip(self.attempts, self.givens):
-            theirs, right_shape = gradients[k], shape(trial.measured[k])
-            if theirs is None:
+        for n, (trial, gradients) in enumerate(self.attempts):
+            theirs = gradients[k]
+            ours = theirs and self._gradient(n, k, own, rates.get(n, 0.0))
+            if not theirs or not ours:
                 continue
-            try:
-                ours = _gradient(given | {"alpha": 0.0} if kind == "dW" else given, slips, k)
-            except PuremlpError:
-                continue
-            if kind == "db" and shape(theirs) == (1, 1):  # one number for all the units
+            if GRADIENTS[k][1] == "db" and shape(theirs) == (1, 1):  # one number for every unit
                 theirs = theirs * len(ours)
             if shape(ours) != shape(theirs):
-                if shape(ours) == right_shape:
+                if shape(ours) == shape(trial.measured[k]):
                     yield False
                 continue
-            if self.updates and kind == "dW":
-                # The gradient is a straight line in α. Take the α that comes closest.
-                slope = entries(subtract(_gradient(given | {"alpha": 1.0}, slips, k), ours))
-                gap = entries(subtract(theirs, ours))
-                given["alpha"] = dot(gap, slope) / (dot(slope, slope) or 1.0)
-                ours = _gradient(given, slips, k)
-            yield largest_error(ours, theirs) < self.tolerance
+            if self.updates and n not in rates:
+                # The gradient is a straight line in α, so take the α that comes closest. Some α
+                # would match any one number repeated, and α = 0 is no update.
+                slope = subtract(self._gradient(n, k, own, 1.0) or ours, ours)
+                along, gap = entries(slope), entries(subtract(theirs, ours))
+                if len(set(along)) > 1:
+                    yield largest_error(ours, theirs) > self.tolerance
+                    rates[n] = dot(gap, along) / dot(along, along)
+                    ours = subtract(ours, scale(-rates[n], slope))
+            yield all(error < self.tolerance for error in _errors(ours, theirs))
+
+    def _gradient(self, n: int, k: int, own: Slips, alpha: float) -> Matrix | None:
+        """Gradient k of trial n with these slips, or None if its shapes clash."""
+        layer, kind = GRADIENTS[k]
+        v = Working(self.givens[n] | {"layer": layer, "alpha": alpha}, self.shared + own)
+        key = (n, k, alpha, *(way for mistake, way in own if mistake.step not in ("size", "sign")))
+        if key not in self.seen:
+            try:
+                self.givens[n]["dZ2"] = v.dZ2  # the slowest step, and the same for any own slips
+                self.seen[key] = getattr(v, kind)
+            except PuremlpError:
+                self.seen[key] = None
+        gradient = self.seen[key]
+        return gradient and scale(v.size * v.sign, gradient)
 
 
-def _gradient(given: dict[str, Any], slips: Slips, k: int) -> Matrix:
-    layer, kind = GRADIENTS[k]
-    v = Working(given | {"layer": layer}, slips)
-    return scale(v.size * v.sign, getattr(v, kind))
+def _errors(A: Matrix, B: Matrix) -> Iterator[float]:
+    return (relative_error(a, b, floor=1.0) for a, b in zip(entries(A), entries(B)))
 
 
 def _forward(trial: Trial) -> dict[str, Any]:
@@ -132,7 +147,7 @@ def _forward(trial: Trial) -> dict[str, Any]:
     (_, Z1, A1), (_, Z2, _) = batch.forward(network, X)
     g, W2 = ELEMENTWISE[network.hidden].g, network.layers[1].W
     signals = {"X": X, "Y": Y, "Z1": Z1, "A1": A1, "Z2": Z2, "W2": W2}
-    return signals | {"activation": network.hidden, "g": g, "m": len(X[0]), "alpha": 0.0}
+    return signals | {"activation": network.hidden, "g": g, "m": len(X[0])}
 
 
 @cache
@@ -141,4 +156,5 @@ def _combinations(steps: tuple[str, ...]) -> list[Slips]:
     choices = [
         [None, *((m, way) for m in CATALOGUE if m.step == step for way in m.ways)] for step in steps
     ]
-    return sorted((tuple(filter(None, choice)) for choice in product(*choices)), key=len)
+    combinations = (tuple(filter(None, choice)) for choice in product(*choices))
+    return sorted((slips for slips in combinations if len(slips) <= MOST_SLIPS), key=len)

@@ -38,15 +38,11 @@ def trials(activation: str, one_record: bool) -> list[Trial]:
     return [_trial(sizes, 1 if one_record else m, activation, rng) for *sizes, m in SIZES]
 
 
-def with_layers(trial: Trial, layers: list[Layer], activation: str | None = None) -> Trial:
-    """The trial's records and right answers, with another network."""
-    return trial._replace(network=Network(layers, activation or trial.network.hidden))
-
-
 def far_out(trial: Trial) -> list[Trial]:
     """The trial with every logit raised, and lowered, by `FAR`. Softmax ignores such a shift."""
     first, (W2, b2) = trial.network.layers
-    return [with_layers(trial, [first, Layer(W2, [b + c for b in b2])]) for c in (FAR, -FAR)]
+    shifted = [[first, Layer(W2, [b + c for b in b2])] for c in (FAR, -FAR)]
+    return [trial._replace(network=Network(layers, trial.network.hidden)) for layers in shifted]
 
 
 def column(v: Vector) -> Matrix:
