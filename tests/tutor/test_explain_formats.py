@@ -2,14 +2,13 @@
 
 import json
 import re
-import shutil
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import markdown
 import pytest
 
+from docs.tooling import npm
 from puremlp import Classifier, explain
 from puremlp.tutor.explain import worksheet
 from tests.programs import require
@@ -62,9 +61,9 @@ def test_a_label_cannot_command_a_terminal():
 
 def test_katex_accepts_all_the_mathematics(explanations):
     node = require("node")
-    katex = Path(__file__).parents[2] / "docs" / "node_modules" / "katex"
-    if not katex.exists():
-        pytest.skip("needs `npm ci` in docs/")
+    require("npm")
+    npm.install()
+    katex = npm.MODULES / "katex"
     source = "\n".join(explanation.markdown() for explanation in explanations)
     formulas = sorted({found[1] for found in re.findall(r"(\$\$?)([^$]+)\1", source)})
     script = """
@@ -79,12 +78,11 @@ def test_katex_accepts_all_the_mathematics(explanations):
     assert len(formulas) > 100
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles(explanations, tmp_path):
     documents = [re.split(r"\\(?:begin|end){document}", e.latex()) for e in explanations]
     bodies = "".join(body for _, body, _ in documents)
     source = documents[0][0] + r"\begin{document}" + bodies + r"\end{document}"
     (tmp_path / "all.tex").write_text(source, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "all.tex"]
+    command = [require("pdflatex"), "-interaction=nonstopmode", "-draftmode", "all.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout

@@ -1,0 +1,31 @@
+import os
+import sys
+from zipfile import ZipFile
+
+import pytest
+
+from .wheel import build_wheel, output_of
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("dist"))
+
+
+def test_the_wheel_is_pure_and_typed_and_holds_the_data_with_its_credit(wheel):
+    assert wheel.name.endswith("-py3-none-any.whl")
+    with ZipFile(wheel) as archive:
+        names = set(archive.namelist())
+        metadata = archive.read(next(n for n in names if n.endswith("/METADATA"))).decode()
+    bundle = ["iris.csv", "penguins.csv", "digits.csv", "CREDITS.md"]
+    assert {"puremlp/py.typed", *(f"puremlp/data/bundle/{name}" for name in bundle)} <= names
+    needs = [line for line in metadata.splitlines() if line.startswith("Requires-Dist")]
+    assert needs and all("extra ==" in line for line in needs)
+
+
+def test_the_installed_command_runs_outside_the_checkout(wheel, tmp_path):
+    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    output_of(sys.executable, "-m", "venv", tmp_path / "venv")
+    output_of(scripts / "python", "-m", "pip", "install", "--no-index", wheel)
+    printed = output_of(scripts / "puremlp", "demo", "digits", "--iterations", "2", cwd=tmp_path)
+    assert "held-out" in printed.lower()
