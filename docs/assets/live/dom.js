@@ -18,6 +18,11 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** Set a node's text, unless it says that already: screen readers announce every change. */
+export function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export function button(text, onClick, attributes = {}) {
   const node = html("button", { type: "button", ...attributes }, text);
   node.addEventListener("click", onClick);

@@ -66,6 +66,7 @@ export class Editor {
     const start = this.#lineStart();
     const lines = this.text.slice(start, selectionEnd);
     const moved = outward ? lines.replace(/^ {1,4}/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
+    if (moved === lines) return;
     this.area.setSelectionRange(start, selectionEnd);
     type(moved);
     if (selectionStart < selectionEnd) this.area.setSelectionRange(start, start + moved.length);
@@ -73,4 +74,4 @@ export class Editor {
 }
 
 // Deprecated, but still the only way to change a text area that Undo can take back.
-const type = (text) => document.execCommand("insertText", false, text);
+const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);

@@ -12,7 +12,7 @@ async function load() {
   const { loadPyodide } = await import(new URL("pyodide.mjs", runtime));
   const names = await (await download("archives.json")).json();
   const [pyodide, ...archives] = await Promise.all([
-    loadPyodide({ indexURL: runtime.href }),
+    loadPyodide({ indexURL: runtime.href, stdin: () => null }),
     ...names.map(async (name) => (await download(name)).arrayBuffer()),
   ]);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
@@ -40,6 +40,8 @@ self.onmessage = async ({ data: { id, name, args } }) => {
   try {
     if (answer) postMessage({ id, ...answer(name, args, (printed) => postMessage({ id, printed })) });
   } catch (error) {
-    postMessage({ failure: `Python stopped: ${error.message.trim().split("\n").at(-1)}` });
+    const reason = error.message.trim().split("\n").at(-1);
+    const survived = error.name === "PythonError";
+    postMessage(survived ? { id, error: reason } : { failure: `Python stopped: ${reason}` });
   }
 };

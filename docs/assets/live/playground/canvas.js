@@ -3,9 +3,10 @@
 /** Clear a canvas and size it to its box. The context then draws in CSS pixels. */
 export function prepare(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
+  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
   const context = canvas.getContext("2d");
+  context.reset();
   const { fontSize, fontFamily } = getComputedStyle(canvas);
   const em = parseFloat(fontSize);
   context.scale(devicePixelRatio, devicePixelRatio);
@@ -18,7 +19,7 @@ const channels = (hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));
 /** puremlp's palette, with the colours that the style sheet gives `node` now, as [r, g, b]. */
 export function readTheme(node, { colours, shapes, positive, negative }) {
   const style = getComputedStyle(node);
-  const names = ["paper", "ink", "muted", "rule"];
+  const names = ["paper", "ink", "muted", "rule", "held"];
   const outlines = shapes.map((shape) => new Path2D(shape));
   return {
     ...Object.fromEntries(names.map((name) => [name, channels(style.getPropertyValue(`--${name}`))])),

@@ -27,13 +27,18 @@ export function weightOptions({ sizes, shown, inputs }) {
 }
 
 export class ChainView {
+  #chain = null;
   #formulas = "";
 
   constructor(list, verdict) {
     Object.assign(this, { list, verdict });
   }
 
-  draw({ steps, measured, verdict }) {
+  /** `chain` is what `chain_rule` gave, or the error that it raised. */
+  draw(chain) {
+    if (chain === this.#chain) return;
+    this.#chain = chain;
+    const { steps = [], measured, verdict } = chain;
     const shown = steps.filter(({ stage }) => stage === "gradient" || stage === "delta").reverse();
     const formulas = shown.map(({ latex }) => `${latex.name} = ${latex.formula}`);
     if (formulas.join() !== this.#formulas) {
@@ -45,13 +50,7 @@ export class ChainView {
       node.replaceChildren(numbers && numbers !== result ? ` = ${numbers} = ` : " = ", html("b", {}, result));
     });
     const slope = Number.isFinite(measured) ? short(measured) : "nothing";
-    this.verdict.textContent = `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
-  }
-
-  showProblem(message) {
-    this.#formulas = "";
-    this.list.replaceChildren();
-    this.verdict.textContent = message;
+    this.verdict.textContent = chain.message ?? `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
   }
 }
 

@@ -2,17 +2,17 @@
 
 import { css, prepare, scale, short, ticks } from "./canvas.js";
 
-/** `series` is the training values, then the held-out ones. The axis spans `least` to `most`. */
-export function drawCurves(canvas, series, least, most, theme) {
+/** `series` is the training values, then the held-out ones. The axis spans 0 to `most`. */
+export function drawCurves(canvas, series, most, theme) {
   const { context, width, height, em } = prepare(canvas);
   const [left, right, top, bottom] = [2.5 * em, width - 0.2 * em, 0.5 * em, height - 1.3 * em];
   const epochs = Math.max(20, series[0].length);
   const toX = scale(0, epochs, left, right);
-  const toY = scale(least, most, bottom, top);
+  const toY = scale(0, most, bottom, top);
 
   Object.assign(context, { fillStyle: css(theme.muted), strokeStyle: css(theme.rule) });
   Object.assign(context, { textAlign: "right", textBaseline: "middle" });
-  for (const value of ticks(least, most, 3)) {
+  for (const value of ticks(0, most, 3)) {
     context.fillText(short(value), left - 0.3 * em, toY(value), left - 0.3 * em);
     context.stroke(new Path2D(`M${left} ${Math.round(toY(value)) + 0.5}H${right}`));
   }
@@ -27,10 +27,10 @@ export function drawCurves(canvas, series, least, most, theme) {
     const stride = Math.ceil(values.length / (4 * width));
     context.beginPath();
     for (let n = 0; n < values.length; n += stride) {
-      context.lineTo(toX(n + 1), toY(Math.min(most, Math.max(least, values[n]))));
+      context.lineTo(toX(n + 1), toY(Math.min(most, Math.max(0, values[n]))));
     }
     context.setLineDash(heldOut ? [0.35 * em, 0.2 * em] : []);
-    context.strokeStyle = css(heldOut ? theme.muted : theme.ink);
+    context.strokeStyle = css(heldOut ? theme.held : theme.ink);
     context.stroke();
   });
 }

@@ -3,7 +3,6 @@
 import { html } from "../dom.js";
 import * as python from "../python.js";
 import { drawMark, prepare, scale } from "./canvas.js";
-import { suggestNoise } from "./settings.js";
 
 const LARGEST_FILE = 10_000_000;
 
@@ -34,10 +33,9 @@ export class DataPanel {
   }
 
   /** Start afresh on the set that is now chosen. */
-  switched() {
+  clear() {
     this.#placed = [];
     this.controls.pen.value = this.controls.data.value === "blank" ? "0" : "";
-    suggestNoise(this.form);
   }
 
   /** Place a point if a class is chosen to place. Says whether it did. */
@@ -88,7 +86,8 @@ export class DataPanel {
     choice.hidden = false;
     choice.querySelector("span").textContent = file.name;
     data.value = "file";
-    this.switched();
+    this.clear();
     this.onChange();
+    label.focus();
   }
 }

@@ -1,63 +1,72 @@
 // Turning values on the worker's coarse grid into smooth pictures.
-// A field holds `grid` values for each row, from the bottom row up. With one input it is one row.
+// A field holds `grid` values for each row, from the top row down. With one input it is one row.
 
 import { css, mix, scale } from "./canvas.js";
 
-/** For each of `size` pixels: the four nearest samples, and their Catmull-Rom weights. */
+const TINTS = 255; // steps from the paper's colour to a full one
+const BORDER = 1.4; // pixels on each side of the line between two regions
+const knownTaps = new Map();
+
+/** For each of `size` pixels in turn: the four nearest samples, and their Catmull-Rom weights. */
 function taps(samples, size) {
-  return Array.from({ length: size }, (_, pixel) => {
-    const place = ((pixel + 0.5) / size) * (samples - 1);
-    const near = Math.floor(place);
-    const t = place - near;
-    const at = [-1, 0, 1, 2].map((n) => Math.min(Math.max(near + n, 0), samples - 1));
-    const weights = [
-      ((2 - t) * t - 1) * t,
-      (3 * t - 5) * t * t + 2,
-      ((4 - 3 * t) * t + 1) * t,
-      (t - 1) * t * t,
-    ];
-    return [at, weights.map((weight) => weight / 2)];
-  });
+  const key = `${samples} ${size}`;
+  if (!knownTaps.has(key)) {
+    const at = new Int32Array(4 * size);
+    const weights = new Float32Array(4 * size);
+    for (let pixel = 0; pixel < size; pixel++) {
+      const place = ((pixel + 0.5) / size) * (samples - 1);
+      const near = Math.floor(place);
+      const t = place - near;
+      const twice = [((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t, (t - 1) * t * t];
+      at.set([-1, 0, 1, 2].map((n) => Math.min(Math.max(near + n, 0), samples - 1)), 4 * pixel);
+      weights.set(twice.map((weight) => weight / 2), 4 * pixel);
+    }
+    knownTaps.set(key, { at, weights });
+  }
+  return knownTaps.get(key);
 }
 
-/** The field as size × size values, from the top row down. */
-function enlarge(field, grid, size) {
-  const rows = field.length / grid;
-  const wide = new Float32Array(rows * size);
-  taps(grid, size).forEach(([[a, b, c, d], [p, q, r, s]], x) => {
-    for (let row = 0, n = 0; row < rows; row++, n += grid) {
-      wide[row * size + x] = p * field[n + a] + q * field[n + b] + r * field[n + c] + s * field[n + d];
+/** Each row stretched to `size` values, and the result transposed. */
+function stretch(values, width, size) {
+  const rows = values.length / width;
+  const { at, weights } = taps(width, size);
+  const result = new Float32Array(rows * size);
+  for (let x = 0, n = 0; x < size; x++) {
+    const [a, b, c, d] = at.subarray(4 * x);
+    const [p, q, r, s] = weights.subarray(4 * x);
+    for (let start = 0; start < values.length; start += width) {
+      result[n++] = p * values[start + a] + q * values[start + b] + r * values[start + c] + s * values[start + d];
     }
-  });
-  const large = new Float32Array(size * size);
-  taps(rows, size).forEach(([at, [p, q, r, s]], y) => {
-    const [a, b, c, d] = at.map((row) => row * size);
-    for (let x = 0, n = (size - 1 - y) * size; x < size; x++, n++) {
-      large[n] = p * wide[a + x] + q * wide[b + x] + r * wide[c + x] + s * wide[d + x];
-    }
-  });
-  return large;
+  }
+  return result;
 }
 
-function tint(pixels, n, paper, colour, share) {
-  pixels[4 * n] = paper[0] + (colour[0] - paper[0]) * share;
-  pixels[4 * n + 1] = paper[1] + (colour[1] - paper[1]) * share;
-  pixels[4 * n + 2] = paper[2] + (colour[2] - paper[2]) * share;
-  pixels[4 * n + 3] = 255;
+const enlarge = (field, grid, size) => stretch(stretch(field, grid, size), field.length / grid, size);
+
+/** A pixel, packed into one number, for each step from `paper` to `colour`. */
+function tints(paper, colour) {
+  const bytes = new Uint8ClampedArray(4 * (TINTS + 1)).fill(255);
+  for (let n = 0; n <= TINTS; n++) {
+    for (let c = 0; c < 3; c++) bytes[4 * n + c] = paper[c] + ((colour[c] - paper[c]) * n) / TINTS;
+  }
+  return new Uint32Array(bytes.buffer);
 }
 
 /** Each pixel in the colour of the class that leads there, with a line where the lead changes. */
 export function regionsImage(fields, grid, size, theme) {
   const scores = fields.map((field) => enlarge(field, grid, size));
-  const colours = fields.map((_, k) => theme.colourOf(k));
+  const colours = fields.map((_, k) => tints(theme.paper, theme.colourOf(k)));
+  const inks = tints(theme.paper, theme.ink);
   const image = new ImageData(size, size);
-  const lineWidth = 0.5 + size / 400;
-  for (let n = 0; n < size * size; n++) {
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let n = 0; n < pixels.length; n++) {
     let first = scores[1][n] > scores[0][n] ? 1 : 0;
     let second = 1 - first;
     for (let k = 2; k < scores.length; k++) {
-      if (scores[k][n] > scores[first][n]) [first, second] = [k, first];
-      else if (scores[k][n] > scores[second][n]) second = k;
+      if (scores[k][n] > scores[first][n]) {
+        second = first;
+        first = k;
+      } else if (scores[k][n] > scores[second][n]) second = k;
     }
     const a = scores[first];
     const b = scores[second];
@@ -66,10 +75,11 @@ export function regionsImage(fields, grid, size, theme) {
     const above = n < size ? n + size : n - size;
     const across = lead - a[beside] + b[beside];
     const down = lead - a[above] + b[above];
-    const pixelsFromBorder = lead / Math.sqrt(across * across + down * down);
-    const line = pixelsFromBorder < lineWidth ? Math.min(1, lineWidth - pixelsFromBorder) : 0;
-    tint(image.data, n, theme.paper, colours[first], 0.05 + (0.36 * lead) / (lead + 1.5));
-    if (line) tint(image.data, n, image.data.subarray(4 * n), theme.ink, 0.7 * line);
+    const slopeSquared = (across * across + down * down) * BORDER * BORDER;
+    pixels[n] =
+      lead * lead < slopeSquared
+        ? inks[(TINTS * (0.85 - (0.8 * lead) / Math.sqrt(slopeSquared))) | 0]
+        : colours[first][(TINTS * (0.06 + (0.34 * lead) / (lead + 1.5))) | 0];
   }
   return image;
 }
@@ -82,10 +92,12 @@ export function shade(value, theme) {
 /** Each pixel shaded by its value, reaching `strength` of the full colour at ±`peak`. */
 export function shadedImage(field, grid, size, theme, peak, strength) {
   const values = enlarge(field, grid, size);
+  const [positive, negative] = [theme.positive, theme.negative].map((colour) => tints(theme.paper, colour));
   const image = new ImageData(size, size);
-  for (let n = 0; n < values.length; n++) {
-    const colour = values[n] < 0 ? theme.negative : theme.positive;
-    tint(image.data, n, theme.paper, colour, strength * Math.min(1, Math.abs(values[n]) / peak));
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let n = 0; n < pixels.length; n++) {
+    const share = strength * Math.min(1, Math.abs(values[n]) / peak);
+    pixels[n] = (values[n] < 0 ? negative : positive)[(TINTS * share) | 0];
   }
   return image;
 }
@@ -104,11 +116,4 @@ export function strokeCurve(context, field, left, right, toY, colour, width) {
   context.lineTo(right, toY(field.at(-1)));
   Object.assign(context, { strokeStyle: css(colour), lineWidth: width });
   context.stroke();
-}
-
-/** Stretch an image over a box of a context. */
-export function paint(context, image, x, y, width, height) {
-  const sheet = new OffscreenCanvas(image.width, image.height);
-  sheet.getContext("2d").putImageData(image, 0, 0);
-  context.drawImage(sheet, x, y, width, height);
 }

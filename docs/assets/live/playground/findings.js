@@ -1,6 +1,6 @@
 // What `diagnose` has found, each with a link to its lesson and a button that tries its cure.
 
-import { button, html, pageAddress } from "../dom.js";
+import { button, html, pageAddress, write } from "../dom.js";
 
 /** `cureOf(change)` gives a function that applies the change, or null if the controls cannot. */
 export function drawFindings(box, findings, epoch, cureOf) {
@@ -10,7 +10,7 @@ export function drawFindings(box, findings, epoch, cureOf) {
     const quiet = epoch ? "Nothing wrong so far." : "Press Play. If training goes wrong, the cause shows here.";
     box.replaceChildren(...(findings.length ? findings.map((f) => card(f, cureOf)) : [html("p", {}, quiet)]));
   }
-  box.querySelectorAll(".evidence").forEach((node, n) => (node.textContent = findings[n].evidence));
+  box.querySelectorAll(".evidence").forEach((node, n) => write(node, findings[n].evidence));
 }
 
 function card({ title, advice, change, lesson }, cureOf) {

@@ -10,7 +10,7 @@ import { Views } from "./views.js";
 const form = document.querySelector("#playground");
 const controls = form.elements;
 const data = new DataPanel(form, changed, report);
-const trainer = new Trainer(focusOf, () => views.draw());
+const trainer = new Trainer(focusOf, () => views?.draw());
 let views = null;
 let offered = null; // the scene that the lists of weights and axes were filled for
 
@@ -21,7 +21,7 @@ function report(message) {
 
 function restart() {
   data.showControls();
-  if (views) trainer.restart({ ...settings.read(form), ...data.read() });
+  trainer.restart({ ...settings.read(form), ...data.read() });
 }
 
 function changed() {
@@ -107,7 +107,8 @@ const CHANGES = {
   pen() {},
   upload() {},
   data() {
-    data.switched();
+    data.clear();
+    settings.suggestNoise(form);
     changed();
   },
   seed() {
@@ -123,7 +124,6 @@ form.addEventListener("keydown", (event) => event.stopPropagation()); // the the
 for (const [name, act] of Object.entries(CLICKS)) {
   controls[name].addEventListener("click", async () => {
     try {
-      await loaded;
       await act();
     } catch (error) {
       report(error.message);
@@ -131,10 +131,27 @@ for (const [name, act] of Object.entries(CLICKS)) {
   });
 }
 
-async function load() {
+/** Set every control from the address, and start on those settings. */
+function openAddress() {
+  form.reset();
   const wrong = settings.restore(form);
-  if (controls.data.value === "blank") controls.pen.value = "0";
-  data.showControls();
+  data.clear();
+  restart();
+  if (wrong.length) trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
+}
+
+for (const link of form.querySelectorAll(".experiments a")) {
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    history.replaceState(null, "", link.href);
+    openAddress();
+    trainer.play(true);
+    scrollTo(0, 0);
+  });
+}
+
+async function load() {
   const palette = await python.call("palette");
   views = new Views(form, trainer, palette, actions);
   const restyle = () => {
@@ -145,9 +162,7 @@ async function load() {
   const sizes = new ResizeObserver(() => requestAnimationFrame(restyle));
   for (const part of form.querySelectorAll("[data-part=network], [data-part=plane]")) sizes.observe(part);
   new MutationObserver(restyle).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
-  restart();
-  if (wrong.length) trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
 }
 
-const loaded = load();
-loaded.catch((error) => report(error.message));
+load().catch((error) => report(error.message)); // the worker answers in order, so `views` comes first
+openAddress();

@@ -3,7 +3,7 @@
 
 import { html, set, svg } from "../dom.js";
 import { clipped, css, scale, short } from "./canvas.js";
-import { paint, peakOf, shadedImage, strokeCurve } from "./fields.js";
+import { peakOf, shadedImage, strokeCurve } from "./fields.js";
 
 const MAP = 64; // pixels along a side of a unit's map
 
@@ -25,7 +25,7 @@ export class NetworkView {
 
   /** Lay out a scene's network, and return where each column of units stands. */
   build({ sizes, inputs, shown, classes, label }) {
-    const hidden = sizes.slice(1, -1).map((units) => Array.from({ length: units }, (_, j) => `unit ${j}`));
+    const hidden = sizes.slice(1, -1).map((units, k) => Array.from({ length: units }, (_, j) => `Layer ${k + 1}, unit ${j}`));
     const columns = [inputs, ...hidden, classes.length ? classes : [label]];
     const { clientWidth: width, clientHeight: height } = this.box;
     const em = parseFloat(getComputedStyle(this.box).fontSize);
@@ -41,10 +41,10 @@ export class NetworkView {
     this.#units = columns.flatMap((names, column) =>
       names.map((name, row) => {
         const outer = column === 0 ? "input" : column === columns.length - 1 ? "output" : null;
-        const unit = this.#makeUnit(column, row, outer && html("span", { class: outer }, clipped(name, 11)));
+        const unit = this.#makeUnit(column, row, name, outer && html("span", { class: outer }, clipped(name, 11)));
         const [left, top] = [toX(column) - side / 2, toY(column, row) - side / 2];
         set(unit.node, { style: `left:${left}px;top:${top}px;width:${side}px;height:${side}px` });
-        return { ...unit, name };
+        return unit;
       }),
     );
     this.#edges = columns.slice(1).flatMap((names, layer) =>
@@ -100,14 +100,14 @@ export class NetworkView {
     }
   }
 
-  #makeUnit(column, row, label) {
+  #makeUnit(column, row, name, label) {
     const canvas = html("canvas", { width: MAP, height: MAP });
     const node = html("div", { class: "unit" }, canvas, label ?? "");
     const bias = [column - 1, row, null];
     if (column) node.addEventListener("click", () => this.onChoose(bias));
-    node.addEventListener("pointerenter", () => this.onPeek({ column, row }));
+    node.addEventListener("pointerenter", () => this.onPeek({ column, row, name: clipped(name, 16) }));
     node.addEventListener("pointerleave", () => this.onPeek(null));
-    return { node, context: canvas.getContext("2d"), column, row, bias };
+    return { node, context: canvas.getContext("2d"), column, row, name, bias };
   }
 
   #makeEdge(weight, [x0, y0], [x1, y1]) {
@@ -128,7 +128,7 @@ export class NetworkView {
 function drawUnit(context, field, grid, theme) {
   const peak = peakOf(field);
   if (field.length > grid) {
-    paint(context, shadedImage(field, grid, MAP, theme, peak, 0.9), 0, 0, MAP, MAP);
+    context.putImageData(shadedImage(field, grid, MAP, theme, peak, 0.9), 0, 0);
     return;
   }
   context.fillStyle = css(theme.paper);

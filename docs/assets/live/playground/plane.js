@@ -1,7 +1,7 @@
 // The large picture: what the network predicts everywhere, with the points on top.
 
 import { clipped, css, drawMark, prepare, scale, short, ticks } from "./canvas.js";
-import { paint, peakOf, regionsImage, shade, shadedImage, strokeCurve } from "./fields.js";
+import { peakOf, regionsImage, shade, shadedImage, strokeCurve } from "./fields.js";
 
 const FINEST = 440; // pixels along a side of the regions; more would slow each frame
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
@@ -9,6 +9,7 @@ const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], Arro
 export class Plane {
   #view = null;
   #box = null;
+  #sheet = new OffscreenCanvas(1, 1);
   #cursor = [0.5, 0.5]; // the keyboard's place, as shares of the width and the height
 
   /** `onPick(x, y, nearest)` hears of a click or an Enter, and of the point nearest to it. */
@@ -73,7 +74,11 @@ export class Plane {
     const { scene } = frame;
     const { left, right, top, bottom } = this.#box;
     const size = Math.max(2, Math.min(FINEST, Math.round((right - left) * devicePixelRatio)));
-    const cover = (image) => paint(context, image, left, top, right - left, bottom - top);
+    const cover = (image) => {
+      if (this.#sheet.width !== size) this.#sheet = new OffscreenCanvas(size, size);
+      this.#sheet.getContext("2d").putImageData(image, 0, 0);
+      context.drawImage(this.#sheet, left, top, right - left, bottom - top);
+    };
     if (unit) {
       const field = frame.units[unit.column][unit.row];
       cover(shadedImage(field, scene.grid, size, theme, peakOf(field), 0.55));

@@ -11,6 +11,7 @@ const nextFrame = () => new Promise((resolve) => setTimeout(() => requestAnimati
 
 export class Trainer {
   playing = false;
+  choices = null;
   scene = null;
   frame = null;
   history = [];
@@ -28,15 +29,18 @@ export class Trainer {
 
   /** Begin again from new weights. Restarts that pile up count as one. */
   restart(choices) {
+    this.choices = choices;
     this.#jobs = [];
     this.#enqueue(async () => {
-      this.scene = await python.call("start", [choices]);
-      Object.assign(this, { choices, history: [], findings: [], message: "" });
+      this.scene = null; // and so it stays, if these choices are refused
+      const scene = await python.call("start", [choices]);
+      Object.assign(this, { scene, history: [], findings: [], message: "" });
     });
   }
 
   play(playing) {
     this.playing = playing;
+    if (this.scene) this.message = "";
     this.refresh();
   }
 
@@ -46,7 +50,7 @@ export class Trainer {
   }
 
   look(features) {
-    this.#enqueue(async () => (this.scene = await ask("look", features)));
+    this.#enqueue(async () => (this.scene &&= await ask("look", features)));
   }
 
   edit(weight, value) {
@@ -66,7 +70,8 @@ export class Trainer {
   }
 
   /** The text of "script" or "saved_model". */
-  text(name) {
+  async text(name) {
+    if (!this.scene) throw new Error(this.message || "There is no run to save yet.");
     return ask(name);
   }
 
@@ -83,6 +88,7 @@ export class Trainer {
       const job = this.#jobs.shift() ?? (() => this.#train(1 + Math.floor(this.history.length / 100)));
       await this.#attempt(job);
       if (this.scene) await this.#attempt(() => this.#observe());
+      else Object.assign(this, { frame: null, playing: false });
       setTimeout(this.onChange); // draws while the worker is on its next epoch
       if (this.playing) await paced;
     }
@@ -98,6 +104,7 @@ export class Trainer {
   }
 
   async #train(most) {
+    if (!this.scene) return;
     const { history, halted } = await ask("train", most);
     this.history.push(...history);
     if (halted) throw new Error(halted);

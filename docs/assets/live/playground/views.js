@@ -1,6 +1,6 @@
 // Draws everything that the trainer last reported.
 
-import { html, svg } from "../dom.js";
+import { html, svg, write } from "../dom.js";
 import { clipped, css, readTheme, short } from "./canvas.js";
 import { ChainView, weightOptions } from "./chain.js";
 import { drawCurves } from "./curves.js";
@@ -36,22 +36,23 @@ export class Views {
   draw() {
     const { theme, trainer } = this;
     const { frame, history, chain, findings, message, playing } = trainer;
-    this.controls.play.lastChild.textContent = playing ? "Pause" : "Play";
+    write(this.controls.play.lastChild, playing ? "Pause" : "Play");
     this.form.classList.toggle("playing", playing);
-    if (this.#part("message").textContent !== message) this.#part("message").textContent = message;
+    write(this.#part("message"), message);
+    this.form.classList.toggle("empty", !frame);
     if (!frame) return;
     this.form.removeAttribute("aria-busy");
     if (frame.scene !== this.#laidOut) this.#layOut(frame.scene);
 
     this.controls.epoch.value = history.length;
+    write(this.#part("title"), this.#unit ? this.#unit.name : "Prediction");
     this.plane.draw({ frame, theme, unit: this.#unit });
     this.network.draw(frame, theme);
     this.#drawHistory(history, frame.scene.classes.length > 0);
     drawFindings(this.#part("findings"), findings, history.length, this.actions.cureOf);
-    if (chain instanceof Error) this.chain.showProblem(chain.message);
-    else this.chain.draw(chain);
+    this.chain.draw(chain);
     const { value } = this.controls;
-    if (document.activeElement !== value) value.value = Number(valueOf(frame.layers, frame.weight).toFixed(3));
+    if (document.activeElement !== value) value.value = Number(valueOf(frame.layers, frame.weight).toPrecision(3));
   }
 
   /** Fill the lists that depend on the scene, keeping the choices that still exist. */
@@ -60,7 +61,8 @@ export class Views {
     const chosen = weight.value;
     weight.replaceChildren(...weightOptions(scene));
     weight.value = chosen;
-    if (!weight.value) weight.value = JSON.stringify([Math.max(0, scene.sizes.length - 3), 0, scene.sizes.length > 3 ? 0 : scene.shown[0]]);
+    const lastHidden = Math.max(0, scene.sizes.length - 3);
+    weight.value ||= weight.children[lastHidden].firstChild.value;
     point.max = scene.points.length - 1;
     [across, up].forEach((select, n) => {
       select.replaceChildren(...scene.features.map(([input, name]) => html("option", { value: input }, name)));
@@ -92,7 +94,7 @@ export class Views {
       const names = [measure, `held_out_${measure}`];
       const series = names.map((name) => history.map((epoch) => epoch[name]).filter(Number.isFinite));
       const most = measure === "loss" ? series.flat().reduce((a, b) => Math.max(a, b), 0) || 1 : 1;
-      drawCurves(this.#part(measure), series, 0, most, this.theme);
+      drawCurves(this.#part(measure), series, most, this.theme);
       series.forEach((values, n) => {
         this.controls[`${names[n]}_now`].value = values.length ? asText[measure](values.at(-1)) : "–";
       });

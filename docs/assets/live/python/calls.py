@@ -62,7 +62,6 @@ class Calls:
         return keep_file(name, bytes(content))
 
     def start(self, choices: dict[str, Any]) -> dict[str, Any]:
-        """Begin a run. After a refusal, the last run is still the current one."""
         from .playground import Run
         from .problem import Choices
 

@@ -52,8 +52,8 @@ class Run:
                     break
             else:
                 self.halted = self.halted or f"A run ends after {MOST_EPOCHS:,} epochs."
-        except PuremlpError as error:
-            self.halted = str(error)
+        except PuremlpError:
+            self.halted = "The numbers overflowed. Lower the learning rate, or press Reset."
         history = [epoch._asdict() for epoch in self.model.history_[before:]]
         return {"history": history, "halted": self.halted}
 
@@ -86,10 +86,13 @@ class Run:
         """The chain rule from one weight to one point's loss."""
         x, t = (rows[point] for rows in self.scene.records)
         rate = self.choices.learning_rate
-        return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=3)
+        return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=4)
 
     def findings(self) -> list[dict[str, Any]]:
-        return [finding._asdict() for finding in self.model.diagnose().findings]
+        """What `diagnose` finds, less what more epochs would cure: the run is not over."""
+        done = len(self.model.history_)
+        found = self.model.diagnose().findings
+        return [finding._asdict() for finding in found if finding.change.get("epochs", 0) <= done]
 
     def edit(self, weight: Sequence[Any], value: float) -> None:
         if not abs(value) <= LARGEST_EDIT:

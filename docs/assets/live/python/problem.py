@@ -102,7 +102,10 @@ def keep_file(name: str, content: bytes) -> list[str]:
 
 def _rows(choices: Choices) -> tuple[Any, Any]:
     if choices.data == "file":
-        return read_csv(Path(choices.file), choices.label, task=choices.task)
+        try:
+            return read_csv(choices.file, choices.label, task=choices.task)
+        except LabelNeeded:
+            raise PuremlpError("Under Label, choose the column to predict.") from None
     if choices.data == "blank":
         return BLANK
     if choices.data not in GENERATED:

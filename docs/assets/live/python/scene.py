@@ -1,7 +1,6 @@
 """What stays still during a run: the axes, the points, and the grid that the maps are made on."""
 
 from collections.abc import Sequence
-from itertools import product
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from puremlp.training.loop import Records
 
 from .problem import Choices, Problem
 
-GRID = 33  # samples along each axis; the page interpolates between them
+GRID = 29  # samples along each axis; the page interpolates between them
 MOST_SHOWN = 8  # inputs in the network's picture
 GENERATED_NAMES = ["x₀", "x₁"]  # counted from 0, as in the chain rule beside them
 REACH = 1.25  # a generated set's axes span at least ± this
@@ -57,7 +56,9 @@ class Scene:
         self.axes = [_axis(self.names[f.input], p) for f, p in zip(self.features, self.places)]
         if choices.data != "file" and problem.classifies:
             self.axes = _square(self.axes, self.places)
-        spots = [[*reversed(spot)] for spot in product(*(a.samples() for a in self.axes[::-1]))]
+        spots = [[across] for across in self.axes[0].samples()]
+        if len(self.axes) == 2:  # row by row from the top, as in an image
+            spots = [[*spot, up] for up in reversed(self.axes[1].samples()) for spot in spots]
         self.grid: Matrix = as_columns(inputs_at(spots, self.features, training.inputs))
 
         on_axes = [feature.input for feature in self.features]

@@ -1,0 +1,150 @@
+"""Live examples and exercises, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from docs.tooling import DOCS, fences
+
+SOLUTIONS = {
+    "scalar": {
+        "delta_2": "[y[j] - t[j] for j in outputs]",
+        "dw_2": "[[a_1[i] * delta_2[j] for j in outputs] for i in hidden]",
+        "dbias_2": "delta_2",
+        "delta_1": "[sum(d * w for d, w in zip(delta_2, w_2[i])) * SLOPE for i in hidden]",
+        "dw_1": "[[x[i] * delta_1[j] for j in hidden] for i in inputs]",
+        "dbias_1": "delta_1",
+    },
+    "batch": {
+        "dZ2": "subtract(A2, Y)",
+        "dW2": "scale(1 / m, matmul(dZ2, transpose(A1)))",
+        "db2": "[total / m for total in row_sums(dZ2)]",
+        "dZ1": "hadamard(matmul(transpose(W2), dZ2), SLOPE)",
+        "dW1": "scale(1 / m, matmul(dZ1, transpose(X)))",
+        "db1": "[total / m for total in row_sums(dZ1)]",
+    },
+}
+
+
+def press(box, name):
+    box.get_by_role("button", name=name, exact=True).click()
+
+
+def run(box, source, status="Done."):
+    box.get_by_role("textbox").fill(source)
+    press(box, "Run")
+    expect(box.get_by_role("status")).to_have_text(status)
+    return box.locator(".example-output")
+
+
+@pytest.fixture
+def example(page):
+    """A lesson's first example, open for editing."""
+    page.goto("forward-pass/")
+    box = page.locator(".example:has(.live-bar)").first
+    press(box, "Edit")
+    return box
+
+
+def test_python_loads_only_when_asked_and_then_prints_what_the_build_did(page):
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+    page.goto("forward-pass/")
+    box = page.locator(".example:has(.live-bar):has(.example-text):visible").last
+    built = box.locator(".example-text").inner_text()
+    assert [url for url in requests if "/runtime/" in url] == []
+
+    press(box, "Run")
+    expect(box.get_by_role("status")).to_have_text("Done.")
+    expect(box.locator(".live-output .example-text")).to_have_text(built)
+
+
+def test_an_edited_example_shows_text_pictures_and_errors_and_resets(example):
+    source = example.get_by_role("textbox").input_value()
+    built = example.locator(".example-output").inner_html()
+
+    output = run(example, "print('<img src=x onerror=alert(1)>', 6 * 7)")
+    expect(output).to_have_text("<img src=x onerror=alert(1)> 42")
+    expect(output.locator("img")).to_have_count(0)
+    run(example, "from puremlp import plots\nplots.line_chart({'<b>': [1, 4, 9]})")
+    expect(output.locator("svg")).to_be_visible()
+    run(example, "print('first')\n1 / 0", "Ended with an error.")
+    expect(output).to_have_text(re.compile(r"first\s*Line 2: 1 / 0\s*ZeroDivisionError"))
+    run(example, "def f(): return f()\nf()", "Ended with an error.")
+    expect(output).to_contain_text("RecursionError")
+
+    press(example, "Reset")
+    assert output.inner_html() == built
+    press(example, "Edit")
+    expect(example.get_by_role("textbox")).to_have_value(source)
+
+
+@pytest.mark.parametrize(
+    ("loop", "sign"),
+    [
+        ("print('in')\nwhile True: pass", "in"),
+        ("while True: print('<b>more</b>')", "The rest of the output is not shown"),
+    ],
+)
+def test_stop_ends_an_endless_loop(example, page, loop, sign):
+    assert not page.evaluate("crossOriginIsolated")
+    expect(run(example, loop, "Running…")).to_contain_text(sign)
+    press(example, "Stop")
+    expect(example.get_by_role("status")).to_have_text("Stopped.")
+    expect(run(example, "1 + 1")).to_have_text("2")
+
+
+def test_the_editor_indents_and_lets_the_keyboard_leave(example, page):
+    editor = example.get_by_role("textbox")
+    editor.fill("")
+    page.keyboard.type("if x:\ny")
+    for key in ["Enter", "Shift+Tab", "z", "Home", "Tab"]:
+        page.keyboard.press(key)
+    expect(editor).to_have_value("if x:\n    y\n    z")
+    for key in ["Escape", "Tab"]:
+        page.keyboard.press(key)
+    expect(example.get_by_role("button", name="Run")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("form", "wrong", "right"),
+    [
+        ("scalar", "a_1[i]", "tanh_derivative(z_1[i])"),
+        ("batch", "A1", "apply(relu_derivative, Z1)"),
+    ],
+)
+def test_an_exercise_is_failed_passed_and_remembered(page, form, wrong, right):
+    page.goto(f"{form}-backpropagation/")
+    box = page.locator("[data-exercise]")
+    editor = box.get_by_role("textbox")
+    starter = answer = editor.input_value()
+    for name, value in SOLUTIONS[form].items():
+        answer = answer.replace(f" {name} = None", f" {name} = {value}")
+
+    editor.fill(answer.replace("SLOPE", wrong))
+    press(box, "Check")
+    expect(box.get_by_role("status")).to_have_text("Not yet.")
+    expect(box).to_contain_text("activation-for-derivative")
+    box.get_by_role("link").first.click()
+    expect(page).to_have_url(re.compile(f"/{form}-backpropagation/#hidden-delta$"))
+
+    editor.fill(answer.replace("SLOPE", right))
+    page.reload()
+    expect(editor).to_have_value(answer.replace("SLOPE", right))
+    press(box, "Check")
+    expect(box.get_by_role("status")).to_have_text("Passed.")
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    press(box, "Reset")
+    page.reload()
+    expect(editor).to_have_value(starter)
+
+
+def test_the_manuals_own_page_runs(page):
+    blocks = fences.FENCE.finditer((DOCS / "pyodide.md").read_text(encoding="utf-8"))
+    (markup,) = [block["body"] for block in blocks if block["language"] == "html"]
+    body = '<link rel="icon" href="data:,">' + markup.replace("./pyodide/", "./")
+    page.route("**/own.html", lambda route: route.fulfill(content_type="text/html", body=body))
+    page.goto("assets/live/runtime/own.html")
+    expect(page.locator("#score")).to_have_text(re.compile(r"^(1|0\.9\d*)$"))

@@ -1,0 +1,233 @@
+"""The playground, in Chromium."""
+
+import re
+import runpy
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from puremlp import load
+from puremlp.core.network import flatten
+
+from .conftest import PATIENCE
+
+PENGUINS = (files("puremlp.data") / "bundle" / "penguins.csv").read_bytes()
+
+
+def visit(page, query=""):
+    page.goto(f"playground/{query}")
+    expect(page.locator("#playground")).not_to_have_attribute("aria-busy", "true")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def labelled(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def part(page, name):
+    return page.locator(f"[data-part={name}]")
+
+
+def step_to(page, epoch):
+    for _ in range(epoch - int(labelled(page, "Epoch").inner_text())):
+        button(page, "Step").click()
+    expect(labelled(page, "Epoch")).to_have_text(str(epoch))
+
+
+def train_to_a_high_score(page):
+    button(page, "Play").click()
+    expect(labelled(page, "Held-out score")).to_have_text(re.compile(r"^(9[5-9]|100)\."))
+    button(page, "Pause").click()
+    expect(button(page, "Play")).to_be_visible()
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    labelled(page, "CSV file").set_input_files(file)
+
+
+def download(page, name, folder):
+    with page.expect_download() as waiting:
+        button(page, name).click()
+    waiting.value.save_as(path := folder / waiting.value.suggested_filename)
+    return path
+
+
+def colour_at(page, across, down):
+    """The red, green and blue of the prediction, at these shares of its width and height."""
+    script = """(canvas, [x, y]) =>
+        [...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data]"""
+    return part(page, "plane").evaluate(script, [across, down])[:3]
+
+
+def test_it_trains_to_a_high_score_and_resets(page):
+    visit(page)
+    train_to_a_high_score(page)
+    (red, _, blue), (corner_red, _, corner_blue) = (
+        colour_at(page, 0.55, 0.46),
+        colour_at(page, 0.97, 0.03),
+    )
+    assert red > blue and corner_blue > corner_red  # orange inside the ring, blue outside
+    expect(page.locator(".unit")).to_have_count(2 + 6 + 4 + 2)
+
+    button(page, "Reset").click()
+    expect(labelled(page, "Epoch")).to_have_text("0")
+    button(page, "Add a unit in layer 2").click()
+    expect(page.locator(".unit")).to_have_count(2 + 6 + 5 + 2)
+    expect(page).to_have_url(re.compile("hidden=6,5&"))
+
+
+def test_a_weight_is_followed_and_edited_and_the_downloads_repeat_it_all(page, tmp_path, site):
+    visit(page, "?data=moons&seed=3")
+    labelled(page, "Add class 2").check()
+    part(page, "plane").click(position={"x": 150, "y": 40})
+    expect(page.locator(".unit")).to_have_count(2 + 6 + 4 + 3)
+    step_to(page, 3)
+
+    page.locator(".unit").nth(3).click()
+    expect(labelled(page, "Weight")).to_have_value("[0,1,null]")
+    labelled(page, "Weight").select_option(label="Layer 1: x₁ → unit 2")
+    expect(part(page, "steps").get_by_role("link").first).to_have_text("weight_gradient")
+    before = part(page, "steps").inner_text()
+    labelled(page, "Value of the weight").fill("2.5")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tag")).to_have_text("2.5")
+    assert part(page, "steps").inner_text() != before
+    expect(part(page, "verdict")).to_contain_text("agrees")
+    for link in part(page, "steps").get_by_role("link").all():
+        *_, lesson, anchor = link.get_attribute("href").split("/")
+        assert f'id="{anchor[1:]}"' in (site / lesson / "index.html").read_text(encoding="utf-8")
+    step_to(page, 6)
+
+    saved = load(download(page, "Download model", tmp_path))
+    repeated = runpy.run_path(download(page, "Download Python", tmp_path))["model"]
+    assert repeated.classes_ == [0, 1, 2] and len(repeated.history_) == 6
+    assert flatten(repeated.network_.layers) == pytest.approx(
+        flatten(saved.network_.layers), abs=1e-9
+    )
+
+
+def test_a_finding_appears_and_its_cure_can_be_tried(page):
+    visit(page)
+    page.get_by_role("link", name="Steps that are too long").click()
+    expect(part(page, "findings")).to_contain_text("learning rate is too high")
+    button(page, "Try it").first.click()
+    expect(labelled(page, "Learning rate")).not_to_have_value("10")
+    expect(part(page, "findings")).not_to_contain_text("learning rate is too high")
+
+
+def test_files_good_bad_and_full_of_markup(page):
+    visit(page)
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+
+    upload(page, "ragged.csv", b"a,b,label\n1,2,x\n3,4,y,5,6\n7,8,x\n")
+    expect(part(page, "message")).to_contain_text(re.compile("line 3", re.IGNORECASE))
+    step_to(page, 1)  # the run from before is unharmed
+
+    upload(page, "penguins.csv", PENGUINS)
+    labelled(page, "Label").select_option("species")
+    expect(part(page, "legend")).to_contain_text("Gentoo")
+    train_to_a_high_score(page)
+    assert "penguins" not in page.url
+
+    markup = "<img src=x onerror=alert(1)>"
+    rows = "".join(
+        f"{n * 7 % 11}.5,{n % 5}.5,{markup if n % 2 else '<b>no</b>'}\n" for n in range(40)
+    )
+    upload(page, "<u>.csv", f"<i>a</i>,<script>b</script>,label\n{rows}".encode())
+    expect(part(page, "legend")).to_contain_text("<b>no</b>")
+    step_to(page, 1)
+    expect(part(page, "notes")).to_contain_text(markup)
+    expect(page.locator("#playground :is(img, script, u, .legend b, .notes i)")).to_have_count(0)
+    assert [url for url in requests if not url.endswith((".woff2", ".svg"))] == []
+
+
+def test_a_shared_link_restores_the_settings_and_the_run(page):
+    visit(page, "?learning_rate=0.05")
+    labelled(page, "Spirals").check()
+    labelled(page, "Activation").select_option("relu")
+    labelled(page, "Optimiser").select_option("momentum")
+    labelled(page, "Batch size").select_option("all")
+    labelled(page, "L2").select_option("0.01")
+    labelled(page, "Noise").fill("0.1")
+    labelled(page, "Held out").fill("0.5")
+    labelled(page, "Seed").fill("12")
+    button(page, "Remove a hidden layer").click()
+    step_to(page, 2)
+    state = "form => [...new FormData(form)].filter(([name]) => name !== 'weight').join(' ')"
+    settings, loss = (
+        page.locator("#playground").evaluate(state),
+        labelled(page, "Training loss").inner_text(),
+    )
+    assert "learning_rate,0.05" in settings and "seed,12" in settings
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    button(page, "Copy link").click()
+    expect(button(page, "Copied")).to_be_visible()
+    link = page.evaluate("navigator.clipboard.readText()")
+    page.goto("about:blank")
+    visit(page, link[link.index("?") :])
+    step_to(page, 2)
+    assert page.locator("#playground").evaluate(state).split()[:10] == settings.split()[:10]
+    expect(labelled(page, "Training loss")).to_have_text(loss)
+
+
+def test_a_bad_link_falls_back_setting_by_setting(page):
+    visit(
+        page, "?data=file&hidden=9999&activation=<b>&learning_rate=NaN&seed=-1&noise=&l2=0.01&x=y"
+    )
+    expect(part(page, "message")).to_contain_text("could not be used")
+    expect(labelled(page, "Circles")).to_be_checked()
+    for name, value in {
+        "Activation": "tanh",
+        "Learning rate": "0.01",
+        "Seed": "0",
+        "L2": "0.01",
+    }.items():
+        expect(labelled(page, name)).to_have_value(value)
+    step_to(page, 1)
+
+
+def test_it_works_by_keyboard_alone(page):
+    visit(page)
+
+    def tab_to(target):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if target.evaluate("node => node === document.activeElement"):
+                return
+        pytest.fail("Tab never got there")
+
+    tab_to(button(page, "Step"))
+    page.keyboard.press("Enter")
+    expect(labelled(page, "Epoch")).to_have_text("1")
+    tab_to(button(page, "Add a unit in layer 1"))
+    page.keyboard.press("Enter")
+    expect(page.locator(".unit")).to_have_count(15)
+    expect(button(page, "Add a unit in layer 1")).to_be_focused()
+    tab_to(part(page, "plane"))
+    for key in ["ArrowUp", "ArrowLeft", "Enter"]:
+        page.keyboard.press(key)
+    expect(labelled(page, "Point")).not_to_have_value("0")
+
+
+def test_everything_fits_a_projector_and_nothing_overhangs_a_dark_phone(open_page):
+    page = open_page(viewport={"width": 1280, "height": 720}, color_scheme="dark")
+    page.set_default_timeout(PATIENCE)
+    visit(page)
+    for width, height in [(1280, 720), (1920, 1080), (1024, 768)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for name in ["network", "plane", "loss", "score", "steps", "findings"]:
+            expect(part(page, name)).to_be_in_viewport(ratio=0.99)
+    assert max(colour_at(page, 0.97, 0.03)) < 128
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.wait_for_function("document.documentElement.scrollWidth <= 360")
+    expect(part(page, "plane")).to_be_in_viewport(ratio=0.99)
+    part(page, "network").scroll_into_view_if_needed()
+    expect(button(page, "Play")).to_be_in_viewport()
