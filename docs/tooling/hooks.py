@@ -11,6 +11,7 @@ from mkdocs.structure.pages import Page
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this as a lone file
 
 from docs.tooling import cross_references, npm, runtime
+from docs.tooling.exercises import Exercises
 from docs.tooling.extension import Site, log
 
 site = Site()
@@ -18,7 +19,7 @@ site = Site()
 
 def on_config(config: MkDocsConfig) -> None:
     npm.install()
-    config["markdown_extensions"].append(site)
+    config["markdown_extensions"] += [site, Exercises()]
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
