@@ -79,6 +79,8 @@ theme:
 extra_css:
   - assets/katex/katex.min.css
   - assets/site.css
+  - assets/equations.css
+  - assets/examples.css
   - assets/live/live.css
 
 extra_javascript:

@@ -27,6 +27,10 @@ class Function(NamedTuple):
         return lesson_of(self.function)
 
     @property
+    def summary(self) -> str:
+        return (self.function.__doc__ or "").partition("\n")[0]
+
+    @property
     def test(self) -> str:
         return f"test_{self.function.__name__}"
 

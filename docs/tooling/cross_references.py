@@ -31,7 +31,7 @@ def index(page: str) -> str:
             function = public_functions().get(name)
             if function and function.lesson == pointer:
                 one_line = " ".join(latex.split())
-                equation = rf"$\displaystyle {one_line}$" if latex else ""
+                equation = rf"$\displaystyle {one_line}$" if latex else function.summary
                 derivation = f"[{section.title}]({pointer})"
                 rows.append(
                     f"| {equation} | {function.api_link} | {derivation} | {function.test_link} |"
@@ -51,8 +51,9 @@ def indexes(pages: list[str]) -> str:
 
 def test_listings() -> str:
     """The test files as Markdown, cut before each test so that a link can land on it."""
+    tests = {function.test_file for function in public_functions().values() if function.has_test}
     parts = []
-    for file in dict.fromkeys(f.test_file for f in public_functions().values() if f.has_test):
+    for file in sorted({*tests, *ROOT.glob("tests/core/[!_]*.py")}):
         source = file.read_text(encoding="utf-8")
         lines, start = source.splitlines(), 0
         parts.append(f"## {file.relative_to(ROOT).as_posix()}")
