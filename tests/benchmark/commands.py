@@ -1,0 +1,49 @@
+"""The command line, each command in a new process."""
+
+import os
+import sys
+from contextlib import chdir
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..wheel import ROOT, output_of
+from .features import SOLUTION
+from .records import noise, write_csv
+from .timing import best, print_growth, print_heading, print_row
+
+ONE_SIZE = [
+    "-c pass",
+    "-c __import__('puremlp')",
+    "-m puremlp --help",
+    "-m puremlp explain",
+    "-m puremlp check solution.py",
+    "-m puremlp demo xor",
+    "-m puremlp demo three-class",
+    "-m puremlp demo digits",
+]
+
+
+def python(arguments):
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    return partial(output_of, sys.executable, *arguments.split(), env=environment)
+
+
+def on_a_table(command, size):
+    write_csv("table.csv", *noise(1000 * size, 10, 3))
+    return python(f"-m puremlp {command}")
+
+
+def report():
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path("solution.py").write_text(SOLUTION, encoding="utf-8")
+        print_heading("`python` with", "Seconds")
+        for arguments in ONE_SIZE:
+            print_row(f"`{arguments}`", f"{best(python(arguments)):.2f}")
+        train = "train table.csv --epochs 5 --save model.json --report report.html"
+        print_growth(
+            {
+                "`train --save --report`, 1,000 rows, 5 epochs": partial(on_a_table, train),
+                "`predict`, 1,000 rows": partial(on_a_table, "predict model.json table.csv"),
+            }
+        )
