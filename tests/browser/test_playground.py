@@ -132,7 +132,10 @@ def test_files_good_bad_and_full_of_markup(page):
     upload(page, "penguins.csv", PENGUINS)
     labelled(page, "Label").select_option("species")
     expect(part(page, "legend")).to_contain_text("Gentoo")
+    labelled(page, "Up").select_option("body_mass_g")
+    labelled(page, "Learning rate").select_option("0.03")
     train_to_a_high_score(page)
+    expect(labelled(page, "Up")).to_have_value("body_mass_g")
     assert "penguins" not in page.url
 
     markup = "<img src=x onerror=alert(1)>"

@@ -130,7 +130,7 @@ def test_a_table_of_categories_alone_is_drawn_along_its_one_hot_inputs(folder):
 
     run = trained(1, **table(folder, "a,b,c,d,label", row))
     assert "d = p" in [axis["name"] for axis in run.look()["axes"]]
-    scene = run.look([0, 11])
+    scene = run.look(["a = p", "d = r"])
     assert [axis["name"] for axis in scene["axes"]] == ["a = p", "d = r"]
     assert len(scene["inputs"]) == MOST_SHOWN and "d = r" in scene["inputs"]
     assert len(run.frame("weights", 0)["outputs"][0]) == GRID * GRID

@@ -61,7 +61,9 @@ export class Cell {
   }
 
   #setBusy(busy) {
-    const [hide, show] = busy ? [this.runButton, this.stopButton] : [this.stopButton, this.runButton];
+    const [hide, show] = busy
+      ? [this.runButton, this.stopButton]
+      : [this.stopButton, this.runButton];
     show.hidden = false;
     if (document.activeElement === hide) show.focus();
     hide.hidden = true;

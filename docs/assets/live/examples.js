@@ -6,7 +6,9 @@ import { Editor } from "./editor.js";
 import * as python from "./python.js";
 
 const boxes = [...document.querySelectorAll("[data-example]")];
-const originals = boxes.map((box) => box.querySelector(".example-source code").textContent.trimEnd());
+const originals = boxes.map((box) =>
+  box.querySelector(".example-source code").textContent.trimEnd(),
+);
 const lastRun = [...originals]; // what the examples further down build on
 
 /** The text of each file that the page shows above `box`, by its name. */
@@ -14,7 +16,9 @@ function filesAbove(box) {
   const above = [...document.querySelectorAll("[data-file]")].filter(
     (file) => file.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING,
   );
-  return Object.fromEntries(above.map((file) => [file.dataset.file, file.querySelector("code").textContent]));
+  return Object.fromEntries(
+    above.map((file) => [file.dataset.file, file.querySelector("code").textContent]),
+  );
 }
 
 function bringToLife(box, n) {
@@ -36,7 +40,11 @@ function bringToLife(box, n) {
   async function work(onPrint) {
     const { text } = editor;
     cell.resetButton.hidden = false;
-    const result = await python.call("run_example", [[...lastRun.slice(0, n), text], filesAbove(box)], onPrint);
+    const result = await python.call(
+      "run_example",
+      [[...lastRun.slice(0, n), text], filesAbove(box)],
+      onPrint,
+    );
     lastRun[n] = text;
     return result;
   }

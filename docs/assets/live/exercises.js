@@ -23,7 +23,11 @@ function bringToLife(box) {
   const editor = new Editor("Your gradients function", () => cell.run(), save);
 
   async function work(onPrint) {
-    const { rich, ok } = await python.call("check_exercise", [editor.text, form, pageAddress("")], onPrint);
+    const { rich, ok } = await python.call(
+      "check_exercise",
+      [editor.text, form, pageAddress("")],
+      onPrint,
+    );
     return { rich, status: ok ? "Passed." : "Not yet." };
   }
 

@@ -38,7 +38,8 @@ loading.then(
 self.onmessage = async ({ data: { id, name, args } }) => {
   const answer = await loading.catch(() => null);
   try {
-    if (answer) postMessage({ id, ...answer(name, args, (printed) => postMessage({ id, printed })) });
+    if (answer)
+      postMessage({ id, ...answer(name, args, (printed) => postMessage({ id, printed })) });
   } catch (error) {
     const reason = error.message.trim().split("\n").at(-1);
     const survived = error.name === "PythonError";

@@ -4,7 +4,8 @@
 export function prepare(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  if (canvas.width !== across || canvas.height !== down)
+    Object.assign(canvas, { width: across, height: down });
   const context = canvas.getContext("2d");
   context.reset();
   const { fontSize, fontFamily } = getComputedStyle(canvas);
@@ -22,7 +23,9 @@ export function readTheme(node, { colours, shapes, positive, negative }) {
   const names = ["paper", "ink", "muted", "rule", "held"];
   const outlines = shapes.map((shape) => new Path2D(shape));
   return {
-    ...Object.fromEntries(names.map((name) => [name, channels(style.getPropertyValue(`--${name}`))])),
+    ...Object.fromEntries(
+      names.map((name) => [name, channels(style.getPropertyValue(`--${name}`))]),
+    ),
     positive: channels(positive),
     negative: channels(negative),
     colourOf: (k) => channels(colours[k % colours.length]),

@@ -19,7 +19,11 @@ export function weightOptions({ sizes, shown, inputs }) {
       [...sources, null].map((source, n) => {
         const from = layer ? `unit ${source}` : inputs[n];
         const text = source === null ? `bias of unit ${unit}` : `${from} → unit ${unit}`;
-        return html("option", { value: JSON.stringify([layer, unit, source]) }, `Layer ${layer + 1}: ${text}`);
+        return html(
+          "option",
+          { value: JSON.stringify([layer, unit, source]) },
+          `Layer ${layer + 1}: ${text}`,
+        );
       }),
     );
     return html("optgroup", { label: `Layer ${layer + 1}` }, ...options);
@@ -46,11 +50,17 @@ export class ChainView {
       this.list.replaceChildren(...shown.map((step, n) => row(formulas[n], step)));
     }
     this.list.querySelectorAll(".numbers").forEach((node, n) => {
-      const [numbers, result] = [shown[n].numbers, shown[n].result].map((text) => text.replace(/-/g, "−"));
-      node.replaceChildren(numbers && numbers !== result ? ` = ${numbers} = ` : " = ", html("b", {}, result));
+      const [numbers, result] = [shown[n].numbers, shown[n].result].map((text) =>
+        text.replace(/-/g, "−"),
+      );
+      node.replaceChildren(
+        numbers && numbers !== result ? ` = ${numbers} = ` : " = ",
+        html("b", {}, result),
+      );
     });
     const slope = Number.isFinite(measured) ? short(measured) : "nothing";
-    this.verdict.textContent = chain.message ?? `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
+    this.verdict.textContent =
+      chain.message ?? `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
   }
 }
 
@@ -58,6 +68,10 @@ function row(formula, step) {
   const typeset = html("span");
   katex.render(formula, typeset);
   const title = "The function, beside its derivation";
-  const link = html("a", { href: pageAddress(step.lesson), target: "_blank", title }, step.function.split(".").at(-1));
+  const link = html(
+    "a",
+    { href: pageAddress(step.lesson), target: "_blank", title },
+    step.function.split(".").at(-1),
+  );
   return html("li", {}, html("div", {}, typeset, html("span", { class: "numbers" })), link);
 }

@@ -61,22 +61,43 @@ export class DataPanel {
 
   drawPreviews(previews, theme) {
     for (const [name, [X, y]] of Object.entries(previews)) {
-      const { context, width, height } = prepare(this.form.querySelector(`[value=${name}] + canvas`));
+      const { context, width, height } = prepare(
+        this.form.querySelector(`[value=${name}] + canvas`),
+      );
       const isCurve = X[0].length === 1;
-      const toX = scale(...(isCurve ? [-3.8, 3.8] : [-1.7, 1.7]), (width - height) / 2, (width + height) / 2);
+      const toX = scale(
+        ...(isCurve ? [-3.8, 3.8] : [-1.7, 1.7]),
+        (width - height) / 2,
+        (width + height) / 2,
+      );
       const toY = scale(-1.7, 1.7, height, 0);
       X.forEach(([across, up], n) => {
         const colour = theme.colourOf(isCurve ? 0 : y[n]);
-        drawMark(context, theme.shapeOf(0), toX(across), toY(up ?? y[n]), height / 170, colour, colour, 1);
+        drawMark(
+          context,
+          theme.shapeOf(0),
+          toX(across),
+          toY(up ?? y[n]),
+          height / 170,
+          colour,
+          colour,
+          1,
+        );
       });
     }
   }
 
   async #load(file) {
     if (file.size > LARGEST_FILE) {
-      throw new Error(`The playground takes files of up to ${LARGEST_FILE / 1e6} MB. \`puremlp train\` takes larger ones.`);
+      throw new Error(
+        `The playground takes files of up to ${LARGEST_FILE / 1e6} MB. \`puremlp train\` takes larger ones.`,
+      );
     }
-    const columns = await python.call("keep_file", [file.name, new Uint8Array(await file.arrayBuffer())]);
+    this.form.setAttribute("aria-busy", true);
+    const columns = await python.call("keep_file", [
+      file.name,
+      new Uint8Array(await file.arrayBuffer()),
+    ]);
     const { data, label, task } = this.controls;
     this.#file = file.name;
     const options = columns.map((name) => html("option", { value: name }, name));

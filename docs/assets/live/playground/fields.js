@@ -17,9 +17,20 @@ function taps(samples, size) {
       const place = ((pixel + 0.5) / size) * (samples - 1);
       const near = Math.floor(place);
       const t = place - near;
-      const twice = [((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t, (t - 1) * t * t];
-      at.set([-1, 0, 1, 2].map((n) => Math.min(Math.max(near + n, 0), samples - 1)), 4 * pixel);
-      weights.set(twice.map((weight) => weight / 2), 4 * pixel);
+      const twice = [
+        ((2 - t) * t - 1) * t,
+        (3 * t - 5) * t * t + 2,
+        ((4 - 3 * t) * t + 1) * t,
+        (t - 1) * t * t,
+      ];
+      at.set(
+        [-1, 0, 1, 2].map((n) => Math.min(Math.max(near + n, 0), samples - 1)),
+        4 * pixel,
+      );
+      weights.set(
+        twice.map((weight) => weight / 2),
+        4 * pixel,
+      );
     }
     knownTaps.set(key, { at, weights });
   }
@@ -35,13 +46,18 @@ function stretch(values, width, size) {
     const [a, b, c, d] = at.subarray(4 * x);
     const [p, q, r, s] = weights.subarray(4 * x);
     for (let start = 0; start < values.length; start += width) {
-      result[n++] = p * values[start + a] + q * values[start + b] + r * values[start + c] + s * values[start + d];
+      result[n++] =
+        p * values[start + a] +
+        q * values[start + b] +
+        r * values[start + c] +
+        s * values[start + d];
     }
   }
   return result;
 }
 
-const enlarge = (field, grid, size) => stretch(stretch(field, grid, size), field.length / grid, size);
+const enlarge = (field, grid, size) =>
+  stretch(stretch(field, grid, size), field.length / grid, size);
 
 /** A pixel, packed into one number, for each step from `paper` to `colour`. */
 function tints(paper, colour) {
@@ -86,13 +102,19 @@ export function regionsImage(fields, grid, size, theme) {
 
 /** The colour of a value from −1 to 1. */
 export function shade(value, theme) {
-  return mix(theme.paper, value < 0 ? theme.negative : theme.positive, Math.min(1, Math.abs(value)));
+  return mix(
+    theme.paper,
+    value < 0 ? theme.negative : theme.positive,
+    Math.min(1, Math.abs(value)),
+  );
 }
 
 /** Each pixel shaded by its value, reaching `strength` of the full colour at ±`peak`. */
 export function shadedImage(field, grid, size, theme, peak, strength) {
   const values = enlarge(field, grid, size);
-  const [positive, negative] = [theme.positive, theme.negative].map((colour) => tints(theme.paper, colour));
+  const [positive, negative] = [theme.positive, theme.negative].map((colour) =>
+    tints(theme.paper, colour),
+  );
   const image = new ImageData(size, size);
   const pixels = new Uint32Array(image.data.buffer);
   for (let n = 0; n < pixels.length; n++) {
@@ -111,7 +133,12 @@ export function strokeCurve(context, field, left, right, toY, colour, width) {
   context.beginPath();
   context.moveTo(left, toY(field[0]));
   for (let n = 1; n < field.length - 1; n++) {
-    context.quadraticCurveTo(toX(n), toY(field[n]), toX(n + 0.5), toY((field[n] + field[n + 1]) / 2));
+    context.quadraticCurveTo(
+      toX(n),
+      toY(field[n]),
+      toX(n + 0.5),
+      toY((field[n] + field[n + 1]) / 2),
+    );
   }
   context.lineTo(right, toY(field.at(-1)));
   Object.assign(context, { strokeStyle: css(colour), lineWidth: width });

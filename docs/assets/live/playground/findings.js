@@ -7,8 +7,12 @@ export function drawFindings(box, findings, epoch, cureOf) {
   const names = JSON.stringify([findings.map(({ name, change }) => [name, change]), epoch > 0]);
   if (box.dataset.names !== names) {
     box.dataset.names = names;
-    const quiet = epoch ? "Nothing wrong so far." : "Press Play. If training goes wrong, the cause shows here.";
-    box.replaceChildren(...(findings.length ? findings.map((f) => card(f, cureOf)) : [html("p", {}, quiet)]));
+    const quiet = epoch
+      ? "Nothing wrong so far."
+      : "Press Play. If training goes wrong, the cause shows here.";
+    box.replaceChildren(
+      ...(findings.length ? findings.map((f) => card(f, cureOf)) : [html("p", {}, quiet)]),
+    );
   }
   box.querySelectorAll(".evidence").forEach((node, n) => write(node, findings[n].evidence));
 }

@@ -9,7 +9,11 @@ function stepper(text, what, count, [least, most], onCount) {
       "aria-label": `${verb} ${what}`,
       "aria-disabled": next < least || next > most,
     });
-  const parts = [step("−", "Remove", count - 1), html("span", {}, text), step("+", "Add", count + 1)];
+  const parts = [
+    step("−", "Remove", count - 1),
+    html("span", {}, text),
+    step("+", "Add", count + 1),
+  ];
   return html("div", { class: "stepper" }, ...parts);
 }
 
@@ -19,7 +23,9 @@ export function drawLayerControls(layersBox, unitsBox, { sizes, shown }, places,
   const focused = document.activeElement.getAttribute("aria-label");
   const title = `${hidden.length} hidden layer${hidden.length === 1 ? "" : "s"}`;
   const resize = (count) => onChange([...hidden, hidden.at(-1) ?? 4].slice(0, count));
-  layersBox.replaceChildren(stepper(title, "a hidden layer", hidden.length, [0, MOST_LAYERS], resize));
+  layersBox.replaceChildren(
+    stepper(title, "a hidden layer", hidden.length, [0, MOST_LAYERS], resize),
+  );
 
   const heads = [
     html("div", {}, shown.length < sizes[0] ? `${shown.length} of ${sizes[0]} inputs` : "Inputs"),

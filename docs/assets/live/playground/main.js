@@ -1,6 +1,6 @@
 // The playground: connects the controls to the trainer, and the trainer to the views.
 
-import { html } from "../dom.js";
+import { html, write } from "../dom.js";
 import * as python from "../python.js";
 import { DataPanel } from "./data.js";
 import * as settings from "./settings.js";
@@ -10,16 +10,24 @@ import { Views } from "./views.js";
 const form = document.querySelector("#playground");
 const controls = form.elements;
 const data = new DataPanel(form, changed, report);
-const trainer = new Trainer(focusOf, () => views?.draw());
+const trainer = new Trainer(focusOf, redraw);
 let views = null;
 let offered = null; // the scene that the lists of weights and axes were filled for
 
+function redraw() {
+  views?.draw();
+  form.removeAttribute("aria-busy");
+  write(form.querySelector("[data-part=message]"), trainer.message);
+  write(form.querySelector("[data-part=loading]"), "Working…");
+}
+
 function report(message) {
   trainer.message = message;
-  form.querySelector("[data-part=message]").textContent = message;
+  redraw();
 }
 
 function restart() {
+  form.setAttribute("aria-busy", true);
   data.showControls();
   trainer.restart({ ...settings.read(form), ...data.read() });
 }
@@ -53,7 +61,9 @@ const actions = {
   },
   cureOf(change) {
     const [[name, wanted] = []] = Object.entries(change);
-    const value = String(name === "hidden" ? wanted.map((units) => Math.min(units, settings.MOST_UNITS)) : wanted);
+    const value = String(
+      name === "hidden" ? wanted.map((units) => Math.min(units, settings.MOST_UNITS)) : wanted,
+    );
     if (!settings.accepts(form, name, value) || controls[name].value === value) return null;
     return () => {
       settings.assign(form, name, value);
@@ -94,7 +104,7 @@ const CLICKS = {
   script: () => download("script", "playground.py"),
 };
 
-const look = () => trainer.look([controls.across, controls.up].map(({ value }) => Number(value)));
+const look = () => trainer.look([controls.across, controls.up].map(({ value }) => value));
 
 // What to do when a control changes. Any other control is a setting.
 const CHANGES = {
@@ -103,7 +113,9 @@ const CHANGES = {
   edges: () => trainer.refresh(),
   point: () => trainer.refresh(),
   weight: () => trainer.refresh(),
-  value: () => controls.value.value && trainer.edit(JSON.parse(controls.weight.value), controls.value.valueAsNumber),
+  value: () =>
+    controls.value.value &&
+    trainer.edit(JSON.parse(controls.weight.value), controls.value.valueAsNumber),
   pen() {},
   upload() {},
   data() {
@@ -112,7 +124,8 @@ const CHANGES = {
     changed();
   },
   seed() {
-    if (!settings.assign(form, "seed", controls.seed.value)) controls.seed.value = trainer.choices?.seed ?? 0;
+    if (!settings.assign(form, "seed", controls.seed.value))
+      controls.seed.value = trainer.choices?.seed ?? 0;
     changed();
   },
 };
@@ -137,7 +150,8 @@ function openAddress() {
   const wrong = settings.restore(form);
   data.clear();
   restart();
-  if (wrong.length) trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
+  if (wrong.length)
+    trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
 }
 
 for (const link of form.querySelectorAll(".experiments a")) {
@@ -160,8 +174,11 @@ async function load() {
   };
   restyle();
   const sizes = new ResizeObserver(() => requestAnimationFrame(restyle));
-  for (const part of form.querySelectorAll("[data-part=network], [data-part=plane]")) sizes.observe(part);
-  new MutationObserver(restyle).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
+  for (const part of form.querySelectorAll("[data-part=network], [data-part=plane]"))
+    sizes.observe(part);
+  new MutationObserver(restyle).observe(document.body, {
+    attributeFilter: ["data-md-color-scheme"],
+  });
 }
 
 load().catch((error) => report(error.message)); // the worker answers in order, so `views` comes first

@@ -25,7 +25,9 @@ export class NetworkView {
 
   /** Lay out a scene's network, and return where each column of units stands. */
   build({ sizes, inputs, shown, classes, label }) {
-    const hidden = sizes.slice(1, -1).map((units, k) => Array.from({ length: units }, (_, j) => `Layer ${k + 1}, unit ${j}`));
+    const hidden = sizes
+      .slice(1, -1)
+      .map((units, k) => Array.from({ length: units }, (_, j) => `Layer ${k + 1}, unit ${j}`));
     const columns = [inputs, ...hidden, classes.length ? classes : [label]];
     const { clientWidth: width, clientHeight: height } = this.box;
     const em = parseFloat(getComputedStyle(this.box).fontSize);
@@ -33,7 +35,11 @@ export class NetworkView {
     const margin = (names) => Math.min(6, 0.8 + 0.5 * Math.max(...names.map((n) => n.length))) * em;
     const [before, after] = [margin(inputs), margin(columns.at(-1))];
     const pitch = Math.min(height / tallest, 5.4 * em);
-    const side = Math.min(0.84 * pitch, 3.9 * em, (0.45 * (width - before - after)) / columns.length);
+    const side = Math.min(
+      0.84 * pitch,
+      3.9 * em,
+      (0.45 * (width - before - after)) / columns.length,
+    );
     const toX = scale(0, columns.length - 1, before + side / 2, width - after - side / 2);
     const toY = (column, row) => height / 2 + (row - (columns[column].length - 1) / 2) * pitch;
 
@@ -41,7 +47,12 @@ export class NetworkView {
     this.#units = columns.flatMap((names, column) =>
       names.map((name, row) => {
         const outer = column === 0 ? "input" : column === columns.length - 1 ? "output" : null;
-        const unit = this.#makeUnit(column, row, name, outer && html("span", { class: outer }, clipped(name, 11)));
+        const unit = this.#makeUnit(
+          column,
+          row,
+          name,
+          outer && html("span", { class: outer }, clipped(name, 20)),
+        );
         const [left, top] = [toX(column) - side / 2, toY(column, row) - side / 2];
         set(unit.node, { style: `left:${left}px;top:${top}px;width:${side}px;height:${side}px` });
         return unit;
@@ -105,7 +116,9 @@ export class NetworkView {
     const node = html("div", { class: "unit" }, canvas, label ?? "");
     const bias = [column - 1, row, null];
     if (column) node.addEventListener("click", () => this.onChoose(bias));
-    node.addEventListener("pointerenter", () => this.onPeek({ column, row, name: clipped(name, 16) }));
+    node.addEventListener("pointerenter", () =>
+      this.onPeek({ column, row, name: clipped(name, 16) }),
+    );
     node.addEventListener("pointerleave", () => this.onPeek(null));
     return { node, context: canvas.getContext("2d"), column, row, name, bias };
   }

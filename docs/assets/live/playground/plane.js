@@ -22,7 +22,8 @@ export class Plane {
       this.#pick([scale(left, right, 0, 1)(offsetX), scale(bottom, top, 0, 1)(offsetY)]);
     });
     canvas.addEventListener("keydown", (event) => this.#press(event));
-    for (const type of ["focus", "blur"]) canvas.addEventListener(type, () => this.draw(this.#view));
+    for (const type of ["focus", "blur"])
+      canvas.addEventListener(type, () => this.draw(this.#view));
   }
 
   /** `view.unit`, if there is one, is shown in place of the prediction. */
@@ -54,7 +55,14 @@ export class Plane {
       const hollow = heldOut && !isShaded;
       const outline = hollow ? colour : isShaded ? theme.muted : theme.paper;
       const paints = [hollow ? theme.paper : colour, outline, hollow ? 1.5 : 0.7];
-      drawMark(context, theme.shapeOf(k), toX(x), toY(y), hollow ? 0.85 * zoom : zoom, ...paints);
+      drawMark(
+        context,
+        theme.shapeOf(isShaded ? Number(heldOut) : k),
+        toX(x),
+        toY(y),
+        hollow ? 0.85 * zoom : zoom,
+        ...paints,
+      );
     }
 
     Object.assign(context, { strokeStyle: css(theme.ink), lineWidth: 0.15 * em });
@@ -109,7 +117,9 @@ export class Plane {
     if (!scene || shares.some((share) => share < 0 || share > 1)) return;
     const spans = scene.axes.map(({ low, high }) => high - low);
     const [x, y] = scene.axes.map(({ low }, n) => low + shares[n] * spans[n]);
-    const distances = scene.points.map((p) => Math.hypot((p[0] - x) / spans[0], (p[1] - y) / spans[1]));
+    const distances = scene.points.map((p) =>
+      Math.hypot((p[0] - x) / spans[0], (p[1] - y) / spans[1]),
+    );
     this.onPick(x, y, distances.indexOf(Math.min(...distances)));
   }
 }
@@ -118,7 +128,11 @@ export class Plane {
 const marksOf = ({ low, high }) => ticks(low, high, 6).map((place) => [place, short(place, 7)]);
 
 function drawAxes(context, [across, up], toX, toY, { left, right, top, bottom }, em, theme) {
-  Object.assign(context, { fillStyle: css(theme.muted), textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, {
+    fillStyle: css(theme.muted),
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   for (const [place, text] of marksOf(across)) {
     const room = context.measureText(text).width / 2;
     context.fillText(text, Math.min(toX(place), right - room), bottom + 0.8 * em);

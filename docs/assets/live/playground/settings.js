@@ -12,7 +12,8 @@ const HIDDEN = new RegExp(`^([1-${MOST_UNITS}](,[1-${MOST_UNITS}]){0,${MOST_LAYE
 /** The settings as Python takes them. */
 export function read(form) {
   const values = Object.fromEntries(SHARED.map((name) => [name, form.elements[name].value]));
-  for (const name of NUMBERS) values[name] = values[name] === "all" ? undefined : Number(values[name]);
+  for (const name of NUMBERS)
+    values[name] = values[name] === "all" ? undefined : Number(values[name]);
   return { ...values, hidden: values.hidden.split(",").filter(Boolean).map(Number) };
 }
 

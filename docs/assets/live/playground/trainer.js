@@ -7,7 +7,8 @@ const CHAIN = 200; // ms between updates of the chain rule while playing
 const DIAGNOSIS = 1000;
 
 const ask = (...words) => python.call("ask_run", words);
-const nextFrame = () => new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), FRAME - 8));
+const nextFrame = () =>
+  new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), FRAME - 8));
 
 export class Trainer {
   playing = false;
@@ -18,6 +19,7 @@ export class Trainer {
   findings = [];
   chain = null;
   message = "";
+  #plane = [];
   #jobs = [];
   #busy = false;
   #asked = { chain: 0, findings: 0 };
@@ -33,7 +35,7 @@ export class Trainer {
     this.#jobs = [];
     this.#enqueue(async () => {
       this.scene = null; // and so it stays, if these choices are refused
-      const scene = await python.call("start", [choices]);
+      const scene = await python.call("start", [choices, this.#plane]);
       Object.assign(this, { scene, history: [], findings: [], message: "" });
     });
   }
@@ -49,7 +51,9 @@ export class Trainer {
     this.#enqueue(() => this.#train(1));
   }
 
+  /** Draw along these features, for as long as the data has them. */
   look(features) {
+    this.#plane = features;
     this.#enqueue(async () => (this.scene &&= await ask("look", features)));
   }
 
@@ -85,7 +89,8 @@ export class Trainer {
     while (this.#jobs.length || this.playing) {
       const paced = nextFrame();
       // One epoch a frame while the picture changes most, and more as it settles.
-      const job = this.#jobs.shift() ?? (() => this.#train(1 + Math.floor(this.history.length / 100)));
+      const job =
+        this.#jobs.shift() ?? (() => this.#train(1 + Math.floor(this.history.length / 100)));
       await this.#attempt(job);
       if (this.scene) await this.#attempt(() => this.#observe());
       else Object.assign(this, { frame: null, playing: false });
@@ -115,14 +120,17 @@ export class Trainer {
     const { edges, point, weight } = this.focusOf(scene);
     const [frame, chain, findings] = await Promise.all([
       ask("frame", edges, point),
-      this.#isDue("chain", CHAIN) ? ask("follow", weight, point).catch((error) => error) : this.chain,
+      this.#isDue("chain", CHAIN)
+        ? ask("follow", weight, point).catch((error) => error)
+        : this.chain,
       this.#isDue("findings", DIAGNOSIS) ? ask("findings") : this.findings,
     ]);
     Object.assign(this, { chain, findings, frame: { ...frame, scene, edges, point, weight } });
   }
 
   #isDue(what, interval) {
-    const isDue = !this.playing || !this.history.length || performance.now() > this.#asked[what] + interval;
+    const isDue =
+      !this.playing || !this.history.length || performance.now() > this.#asked[what] + interval;
     if (isDue) this.#asked[what] = performance.now();
     return isDue;
   }

@@ -23,7 +23,8 @@ export class Views {
       if (!trainer.playing) this.draw();
     });
     for (const name of ["positive", "negative"]) form.style.setProperty(`--${name}`, palette[name]);
-    for (const pen of form.querySelectorAll("[data-pen]")) pen.replaceChildren(this.#mark(Number(pen.dataset.pen)));
+    for (const pen of form.querySelectorAll("[data-pen]"))
+      pen.replaceChildren(this.#mark(Number(pen.dataset.pen)));
   }
 
   /** Call this first, and whenever the size or the colours change. */
@@ -35,13 +36,11 @@ export class Views {
 
   draw() {
     const { theme, trainer } = this;
-    const { frame, history, chain, findings, message, playing } = trainer;
+    const { frame, history, chain, findings, playing } = trainer;
     write(this.controls.play.lastChild, playing ? "Pause" : "Play");
     this.form.classList.toggle("playing", playing);
-    write(this.#part("message"), message);
     this.form.classList.toggle("empty", !frame);
     if (!frame) return;
-    this.form.removeAttribute("aria-busy");
     if (frame.scene !== this.#laidOut) this.#layOut(frame.scene);
 
     this.controls.epoch.value = history.length;
@@ -52,7 +51,8 @@ export class Views {
     drawFindings(this.#part("findings"), findings, history.length, this.actions.cureOf);
     this.chain.draw(chain);
     const { value } = this.controls;
-    if (document.activeElement !== value) value.value = Number(valueOf(frame.layers, frame.weight).toPrecision(3));
+    if (document.activeElement !== value)
+      value.value = Number(valueOf(frame.layers, frame.weight).toPrecision(3));
   }
 
   /** Fill the lists that depend on the scene, keeping the choices that still exist. */
@@ -65,7 +65,9 @@ export class Views {
     weight.value ||= weight.children[lastHidden].firstChild.value;
     point.max = scene.points.length - 1;
     [across, up].forEach((select, n) => {
-      select.replaceChildren(...scene.features.map(([input, name]) => html("option", { value: input }, name)));
+      select.replaceChildren(
+        ...scene.features.map((name) => html("option", { value: name }, name)),
+      );
       select.value = scene.plane[n] ?? scene.plane[0];
     });
   }
@@ -74,12 +76,22 @@ export class Views {
     this.#laidOut = scene;
     this.#unit = null;
     const places = this.network.build(scene);
-    drawLayerControls(this.#part("layers"), this.#part("units"), scene, places, this.actions.setHidden);
+    drawLayerControls(
+      this.#part("layers"),
+      this.#part("units"),
+      scene,
+      places,
+      this.actions.setHidden,
+    );
     const key = (mark, text) => html("span", { title: text }, mark, clipped(text, 16));
     const classes = scene.classes.map((name, k) => key(this.#mark(k), name));
     const shaded = !classes.length && !scene.curve;
-    const scale = shaded ? [key(this.#mark(0, this.theme.negative), "low"), key(this.#mark(0), "high")] : [];
-    const heldOut = !shaded && scene.points.at(-1)[3] ? [key(this.#mark(0, null), "held out")] : [];
+    const scale = shaded
+      ? [key(this.#mark(0, this.theme.negative), "low"), key(this.#mark(0), "high")]
+      : [];
+    const heldOut = scene.points.at(-1)[3]
+      ? [key(this.#mark(shaded ? 1 : 0, null), "held out")]
+      : [];
     this.#part("legend").replaceChildren(...classes, ...scale, ...heldOut);
     this.#part("notes").replaceChildren(...scene.notes.map((note) => html("p", {}, note)));
     this.#part("score-name").textContent = classes.length ? "Accuracy" : "R²";
@@ -92,11 +104,15 @@ export class Views {
     };
     for (const measure of ["loss", "score"]) {
       const names = [measure, `held_out_${measure}`];
-      const series = names.map((name) => history.map((epoch) => epoch[name]).filter(Number.isFinite));
+      const series = names.map((name) =>
+        history.map((epoch) => epoch[name]).filter(Number.isFinite),
+      );
       const most = measure === "loss" ? series.flat().reduce((a, b) => Math.max(a, b), 0) || 1 : 1;
       drawCurves(this.#part(measure), series, most, this.theme);
       series.forEach((values, n) => {
-        this.controls[`${names[n]}_now`].value = values.length ? asText[measure](values.at(-1)) : "–";
+        this.controls[`${names[n]}_now`].value = values.length
+          ? asText[measure](values.at(-1))
+          : "–";
       });
     }
   }
@@ -105,7 +121,8 @@ export class Views {
   #mark(k, colour) {
     const { colours, shapes } = this.palette;
     const fill = colour ? css(colour) : colours[k % colours.length];
-    const paint = colour === null ? { fill: "none", stroke: "currentColor", "stroke-width": 1.3 } : { fill };
+    const paint =
+      colour === null ? { fill: "none", stroke: "currentColor", "stroke-width": 1.3 } : { fill };
     const shape = svg("path", { d: shapes[k % shapes.length], ...paint });
     return svg("svg", { class: "mark", viewBox: "-5 -5 10 10", "aria-hidden": true }, shape);
   }

@@ -61,11 +61,11 @@ class Calls:
 
         return keep_file(name, bytes(content))
 
-    def start(self, choices: dict[str, Any]) -> dict[str, Any]:
+    def start(self, choices: dict[str, Any], features: list[str]) -> dict[str, Any]:
         from .playground import Run
         from .problem import Choices
 
-        self.run = Run(Choices(**choices))
+        self.run = Run(Choices(**choices), features)
         return self.run.look()
 
     def ask_run(self, method: str, *arguments: Any) -> Any:

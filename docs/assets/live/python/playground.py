@@ -16,7 +16,7 @@ from .problem import MOST_EPOCHS, Choices, model_of, problem_of
 from .scene import Scene
 from .script import Edit, Weight, script
 
-MOST_INPUTS = 300
+MOST_INPUTS = 1000
 MOST_CLASSES = 26
 LARGEST_EDIT = 1000
 FRAME = 0.03  # seconds of training, after which a frame takes on no further epoch
@@ -25,7 +25,7 @@ FRAME = 0.03  # seconds of training, after which a frame takes on no further epo
 class Run:
     """A model in training. Every method returns plain values."""
 
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Choices, features: Sequence[str] = ()) -> None:
         self.choices, self.problem = choices, problem_of(choices)
         self.model = model_of(choices, self.problem)
         self.epochs = self.model.fit_epochs(*self.problem.training, self.problem.held_out)
@@ -33,12 +33,12 @@ class Run:
         advice = "`puremlp train` takes far more."
         require_within(MOST_INPUTS, inputs, "inputs for the playground", advice)
         require_within(MOST_CLASSES, outputs, "classes for the playground", advice)
-        self.scene = Scene(self.model, choices, self.problem)
+        self.scene = Scene(self.model, choices, self.problem, features if choices.file else ())
         self.edits: list[Edit] = []
         self.halted = ""
 
-    def look(self, features: Sequence[int] = ()) -> dict[str, Any]:
-        """The scene, on the plane of these inputs if any are given."""
+    def look(self, features: Sequence[str] = ()) -> dict[str, Any]:
+        """The scene, on the plane of these features if any are given."""
         if features:
             self.scene = Scene(self.model, self.choices, self.problem, features)
         return {**self.scene.describe(), "notes": self.problem.notes}

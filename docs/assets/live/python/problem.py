@@ -1,6 +1,7 @@
 """What the playground's controls ask for: the rows and the model."""
 
 from contextlib import chdir
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from puremlp import Classifier, PuremlpError, Regressor, datasets, read_csv
 from puremlp.data.roles import LabelNeeded
 from puremlp.data.summary import describe
+from puremlp.data.table import Labels, Rows
 from puremlp.training.split import Pair, hold_out
 
 GENERATED = {
@@ -93,17 +95,23 @@ def keep_file(name: str, content: bytes) -> list[str]:
     with TemporaryDirectory() as folder, chdir(folder):
         Path(name).write_bytes(content)
         try:
-            columns = read_csv(name)[0].source
+            columns = _read(name, content, None, None)[0].source
         except LabelNeeded as error:
             columns = error.columns
     Path(name).write_bytes(content)
     return list(columns)
 
 
+@lru_cache(maxsize=1)
+def _read(name: str, content: bytes, label: str | None, task: str | None) -> tuple[Rows, Labels]:
+    """A file is read once, not at each change of a setting. `content` is there for the cache."""
+    return read_csv(name, label, task=task)
+
+
 def _rows(choices: Choices) -> tuple[Any, Any]:
     if choices.data == "file":
         try:
-            return read_csv(choices.file, choices.label, task=choices.task)
+            return _read(choices.file, Path(choices.file).read_bytes(), choices.label, choices.task)
         except LabelNeeded:
             raise PuremlpError("Under Label, choose the column to predict.") from None
     if choices.data == "blank":

@@ -35,7 +35,7 @@ class Scene:
     """The records that are drawn, training ones first, on a plane of one or two features."""
 
     def __init__(
-        self, model: Model, choices: Choices, problem: Problem, wanted: Sequence[int] = ()
+        self, model: Model, choices: Choices, problem: Problem, wanted: Sequence[str] = ()
     ) -> None:
         self.model = model
         training = sample_of(model, *problem.training)
@@ -71,7 +71,7 @@ class Scene:
         name = printable(model.label_name_ or "y")
         classes = model.classes_ if isinstance(model, Classifier) else []
         if classes:
-            values = [t.index(1.0) for t in self.records.targets]
+            values: list[float] = [t.index(1.0) for t in self.records.targets]
         else:
             values = [t for (t,) in self.records.targets]
         if len(axes) == 1:  # the label goes up the side
@@ -90,8 +90,8 @@ class Scene:
             "sizes": model.network_.sizes,
             "inputs": [printable(self.names[i]) for i in self.shown],
             "shown": self.shown,
-            "features": [(f.input, printable(f.name)) for f in self.offered],
-            "plane": [feature.input for feature in self.features],
+            "features": [printable(feature.name) for feature in self.offered],
+            "plane": [printable(feature.name) for feature in self.features],
         }
 
 
@@ -100,10 +100,10 @@ def _one_hot_features(model: Model) -> list[Feature]:
     return [Feature(name, i, i, Numbers(0.0)) for i, name in enumerate(model.encoder_.input_names)]
 
 
-def _features(sample: Sample, wanted: Sequence[int], problem: Problem) -> list[Feature]:
-    by_input = {feature.input: feature for feature in sample.features}
-    if wanted:
-        return [by_input[i] for i in dict.fromkeys(wanted)]
+def _features(sample: Sample, wanted: Sequence[str], problem: Problem) -> list[Feature]:
+    by_name = {printable(feature.name): feature for feature in sample.features}
+    if wanted and by_name.keys() >= set(wanted):
+        return [by_name[name] for name in dict.fromkeys(wanted)]
     if not problem.classifies:  # rank the features by how well they tell high from low
         middle = sorted(sample.labels)[len(sample.labels) // 2]
         sample = sample._replace(labels=[label >= middle for label in sample.labels])
