@@ -280,7 +280,7 @@ def gradients(w_1, bias_1, w_2, bias_2, x, t):
         "derivative-of-output": [[("dg(z1[j])", "dg(a1[j])")]],
         "flipped-sign": [[("(y[k] - t[k])", "(t[k] - y[k])")]],
         "updated-weights": [
-            [("            total +=", "            w_2[j][k] -= 0.01 * dw2[j][k]\n            total +=")]
+            [("total +=", "w_2[j][k] -= 0.01 * dw2[j][k]; total +=")]
         ],
         "softmax-wrong-axis": [[("v / sum(e)", "v / sum([v])")]],
         "softmax-diagonal-only": [[("(y[k] - t[k])", "-t[k] / y[k] * y[k] * (1 - y[k])")]],

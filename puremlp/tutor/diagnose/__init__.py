@@ -32,7 +32,7 @@ def diagnose(
         first = findings[0] if findings else symptom
         findings.append(symptom._replace(advice=first.advice, change=first.change))
     findings += filter(None, [None if findings else symptoms.overfitting(run)])
-    return Diagnosis(findings, _notes(run))
+    return Diagnosis(findings, [] if findings else _notes(run))
 
 
 def _notes(run: Run) -> list[str]:
@@ -40,10 +40,9 @@ def _notes(run: Run) -> list[str]:
     if not run.history:
         return ["No epoch has run yet."]
     notes = []
-    if run.struggling and not run.stalled:
-        notes.append("The loss is still high, so train for more epochs and ask again.")
-    elif run.behind and not run.on_other_rows:
-        notes.append("Yet there is more to learn in these rows: try another optimizer or seed.")
+    if run.struggling and not run.on_other_rows:
+        more = "another optimizer or seed" if run.long_stalled else "more epochs"
+        notes.append(f"The loss is still high, so try {more}.")
     if run.history[-1].held_out_loss is None and not run.given:
         notes.append("Overfitting shows only on held-out rows, and this run had none.")
     return notes

@@ -11,7 +11,7 @@ from ...training.settings import LEARNING_RATES
 from .evidence import Run
 from .findings import Finding, finding
 
-ROOMY = 32  # hidden units that are enough for most small problems
+NARROW, ROOMY = 16, 64  # hidden units: below the first may be too few, and the second is plenty
 
 
 def identical_units(run: Run) -> Finding | None:
@@ -53,7 +53,10 @@ def rate_too_high(run: Run) -> Finding | None:
     jumps = sum(rise > 0.05 * guessing for rise in run.rises)
     bold, begun = run.boldness >= 3, run.finished or len(run.losses) >= 5
     restless = bold and run.steps >= 100 and run.jitter > 0.005
-    if bold and begun and peak > 3 * max(guessing, 1.0) and run.struggling:
+    reckless = run.boldness >= (100 if _is_narrow(run) else 20)
+    # A first epoch's loss can be high from large initial weights, whatever the rate.
+    shot_up = peak > 3 * max(guessing, 1.0) and (peak > 2 * run.losses[0] or run.boldness >= 20)
+    if bold and begun and shot_up and run.struggling:
         evidence = f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
     elif jumps >= max(3, len(run.rises) / 8) or (restless and run.behind):
         later = run.losses[-len(run.rises) - 1 :]
@@ -61,7 +64,7 @@ def rate_too_high(run: Run) -> Finding | None:
             f"In the last {len(later)} epochs the loss went up {sum(map(bool, run.rises))} times, "
             f"and swung between {min(later):.3g} and {max(later):.3g}."
         )
-    elif run.boldness >= 20 and (run.finished or run.stalled) and run.struggling:
+    elif reckless and (run.finished or run.stalled) and run.struggling:
         evidence = (
             f"The loss is stuck at {run.losses[-1]:.3g}, where mere guessing has {guessing:.3g}, "
             f"and the rate is {run.boldness:.3g} times the usual one for {run.settings.optimizer}."
@@ -87,7 +90,7 @@ def penalty_too_strong(run: Run) -> Finding | None:
 
 
 def rate_too_low(run: Run) -> Finding | None:
-    if len(run.losses) < (3 if run.finished else 20) or run.on_other_rows:
+    if len(run.losses) < (3 if run.finished else 20) or run.on_other_rows or run.blocked:
         return None
     first, last, half = run.losses[0], run.losses[-1], len(run.losses) // 2
     slow = last > run.losses[-half - 1] * 0.99**half  # under 1% an epoch
@@ -113,18 +116,18 @@ def rate_too_low(run: Run) -> Finding | None:
 
 def too_small(run: Run) -> Finding | None:
     edited = bool(run.losses) and run.loss > 1.3 * run.losses[-1]
-    if not run.stalled or edited or not run.behind:
+    if not run.stalled or edited or run.blocked or not run.behind:
         return None
     hidden, evidence = run.settings.hidden, _shortfall(run)
     if hidden and _is_linear(run):
         evidence += " With the identity activation, any number of layers is still linear."
         return finding("network-too-small", evidence, "Let the units bend.", activation="relu")
     if _is_narrow(run):
-        wider = [max(units, ROOMY) for units in hidden] or [ROOMY]
+        wider = [max(units, ROOMY // len(hidden), NARROW) for units in hidden] or [ROOMY]
         advice = "Use more hidden units." if hidden else "Add a hidden layer."
         return finding("network-too-small", evidence, advice, hidden=wider)
-    if len(hidden) == 1 and (run.settings.epochs is None or run.steps >= 1500):
-        return finding("network-too-small", evidence, "Add a layer.", hidden=[*hidden, ROOMY])
+    if len(hidden) == 1 and run.long_stalled:
+        return finding("network-too-small", evidence, "Add a layer.", hidden=[*hidden, NARROW])
     return None
 
 
@@ -141,7 +144,7 @@ SUSPECTS = [
 def lower_rate(run: Run) -> dict[str, Any]:
     """The advice and the change for a learning rate that is too high."""
     rate = run.settings.learning_rate
-    lower = _rounded(min(rate / 5, LEARNING_RATES[run.settings.optimizer]))
+    lower = _rounded(min(rate / 5, 2 * LEARNING_RATES[run.settings.optimizer]))
     return {"advice": f"Lower the learning rate from {rate:g}.", "learning_rate": lower}
 
 
@@ -156,7 +159,7 @@ def _is_linear(run: Run) -> bool:
 
 
 def _is_narrow(run: Run) -> bool:
-    return min(run.settings.hidden, default=0) < ROOMY / 2
+    return min(run.settings.hidden, default=0) < NARROW
 
 
 def _shortfall(run: Run) -> str:

@@ -8,6 +8,7 @@ from itertools import pairwise, repeat
 from statistics import fmean
 
 from ...core import batch
+from ...core.activations import ELEMENTWISE
 from ...core.kernels import as_columns
 from ...core.losses import cross_entropy, mean_loss, squared_error
 from ...core.matrix import transpose
@@ -17,6 +18,7 @@ from ...training.loop import Epoch, Records
 from ...training.settings import LEARNING_RATES, Settings
 from ...training.targets import Classes, Quantities
 
+FLAT = 0.05  # a slope below this share of the steepest counts as flat
 NEIGHBOURS = 3
 FEW_RECORDS = 16  # with no more than this, neighbours say nothing and any fit should be exact
 DISTANCE_BUDGET = 3_000_000  # coordinates compared in the search for neighbours
@@ -84,11 +86,30 @@ class Run:
         return 1 - now / before if before else 0.0
 
     @property
-    def stalled(self) -> bool:
-        """Whether the loss has stopped falling, for long enough to be no passing plateau."""
+    def long_stalled(self) -> bool:
+        """Whether the loss has stopped falling for so long that it is no passing plateau."""
         if self.finished and self.settings.epochs is None:  # training stopped for that reason
             return bool(self.history)
-        return self.gain < 0.03 and self.steps >= (100 if self.finished else 1500)
+        return self.gain < 0.03 and self.steps >= 1500
+
+    @property
+    def stalled(self) -> bool:
+        """Whether it has, or else had stopped falling when training ended."""
+        return self.long_stalled or (self.finished and self.gain < 0.05 and self.steps >= 100)
+
+    @cached_property
+    def idle(self) -> Vector:
+        """For each hidden layer, its share of ReLUs that are never on, or of flat slopes."""
+        g_prime = ELEMENTWISE[self.network.hidden].g_prime
+        hidden, least = [Z for _, Z, _ in self.signals[:-1]], FLAT * g_prime(0.0)
+        if self.network.hidden == "relu":
+            return [fmean([max(row) <= 0 for row in Z]) for Z in hidden]
+        return [fmean([g_prime(z) < least for row in Z for z in row]) for Z in hidden]
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a layer of several units lets almost no gradient through."""
+        return any(s >= 0.9 and n >= 4 for s, n in zip(self.idle, self.network.sizes[1:]))
 
     @cached_property
     def rises(self) -> Vector:

@@ -79,7 +79,7 @@ class Diagnosis:
 
     Attributes:
         findings: What is wrong: the likeliest cause first, and then its symptoms.
-        notes: What could not be judged.
+        notes: Where there is no finding, what could not be judged.
     """
 
     findings: list[Finding]

@@ -2,23 +2,17 @@
 
 from typing import Any
 
-from ...core.activations import ELEMENTWISE
 from ...core.losses import argmax
 from ...training.targets import Classes
 from .causes import lower_rate
-from .evidence import Run
+from .evidence import FLAT, Run
 from .findings import Finding, finding
-
-FLAT = 0.05  # a slope below this share of the steepest counts as flat
 
 
 def saturated_units(run: Run) -> Finding | None:
     if run.network.hidden not in ("tanh", "sigmoid"):
         return None
-    g_prime = ELEMENTWISE[run.network.hidden].g_prime
-    least = FLAT * g_prime(0.0)
-    for k, (_, Z, _) in enumerate(run.signals[:-1], 1):
-        share = sum([g_prime(z) < least for row in Z for z in row]) / (len(Z) * len(Z[0]))
+    for k, share in enumerate(run.idle, 1):
         if share >= 0.9 or (share >= 0.6 and _in_trouble(run)):
             return finding(
                 "saturated-units",
@@ -32,13 +26,13 @@ def saturated_units(run: Run) -> Finding | None:
 def dead_relus(run: Run) -> Finding | None:
     if run.network.hidden != "relu":
         return None
-    for k, (_, Z, _) in enumerate(run.signals[:-1], 1):
-        dead = sum(max(row) <= 0 for row in Z)
-        if dead == len(Z) or (dead >= len(Z) / 2 and _in_trouble(run)):
+    for k, share in enumerate(run.idle, 1):
+        if share >= 0.9 or (share >= 0.5 and _in_trouble(run)):
+            units = run.network.sizes[k]
             return finding(
                 "dead-relus",
-                f"In hidden layer {k}, {dead} of {len(Z)} units are off for every one of "
-                f"{len(Z[0])} rows.",
+                f"In hidden layer {k}, {round(share * units)} of {units} units are off for every "
+                f"one of {len(run.outputs)} rows.",
                 **_cure(run, "Use an activation that cannot die.", "tanh"),
             )
     return None
