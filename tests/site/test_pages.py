@@ -62,6 +62,7 @@ def test_every_link_lands(site):
     for address, tags in pages.items():
         for link in tags.links:
             target, anchor = urldefrag(urljoin(address, link))
+            target = target.partition("?")[0]
             if target in pages:
                 lands = not anchor or unquote(anchor) in pages[target].ids
             else:
