@@ -14,7 +14,7 @@ GOOD, BAD = "#2e9e5b", "#d9622b"  # readable on light and on dark
 
 
 class Card(NamedTuple):
-    """A title, a paragraph, labelled lines that keep their spacing, and a `page.md#anchor`."""
+    """A title, a paragraph, labelled lines, and a "page.md#anchor". A "line 7" is of code."""
 
     title: str
     words: str
@@ -29,7 +29,9 @@ def as_text(headline: str, cards: list[Card]) -> str:
         lines = [*lines, ("Read", lesson)] if lesson else lines
         width = max((len(label) for label, _ in lines), default=0)
         text = [printable(title), *([_wrapped(words, "  ")] if words else [])]
-        text += [_wrapped(line, f"  {label:{width}}  ") for label, line in lines]
+        for label, line in lines:
+            start, is_code = f"  {label:{width}}  ", label.startswith("line ")
+            text.append(start + printable(line) if is_code else _wrapped(line, start))
         parts.append("\n".join(text))
     return "\n\n".join(parts)
 

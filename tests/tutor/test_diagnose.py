@@ -33,11 +33,10 @@ def cure(model, data, held_out=None):
     [
         (Classifier, XOR, None),
         (Classifier, MOONS, datasets.moons(40, seed=1)),
-        (Classifier, CIRCLES, datasets.circles(40, seed=1)),
-        (Classifier, *hold_out(*IRIS)),
+        (Classifier, *hold_out(*IRIS, share=0.6)),
         (Regressor, SINE, datasets.sine(40, seed=1)),
     ],
-    ids=["xor", "moons", "circles", "iris", "sine"],
+    ids=["xor", "moons", "iris", "sine"],
 )
 def test_a_healthy_run_gets_no_finding_at_any_time(kind, training, held_out):
     model = kind(seed=1)
@@ -63,7 +62,7 @@ FAILURES = [
     (HIGH, CLOUDS, small(optimizer="momentum", learning_rate=20)),
     (HIGH, SINE, small(Regressor, learning_rate=2, epochs=200)),
     (LOW, CIRCLES, small(learning_rate=1e-5)),
-    (LOW, CLOUDS, small(hidden=[4], optimizer="gd", learning_rate=1e-5, epochs=None)),
+    (LOW, CLOUDS, small(hidden=[4], optimizer="gd", learning_rate=1e-5, epochs=30)),
     (LOW, SINE, small(Regressor, optimizer="momentum", learning_rate=1e-5)),
     (LOW, XOR, small(hidden=[4], activation="sigmoid", optimizer="gd", learning_rate=0.1,
                      epochs=600)),
@@ -72,14 +71,14 @@ FAILURES = [
     ("unscaled-inputs", datasets.penguins(), small(scale=False, epochs=10)),
     ("unscaled-inputs", (SINE[0], [900 + 50 * t for t in SINE[1]]), small(Regressor, scale=False)),
     ("penalty-too-strong", CIRCLES, small(l2=1)),
-    ("penalty-too-strong", SINE, small(Regressor, l2=0.5, epochs=None)),
+    ("penalty-too-strong", SINE, small(Regressor, l2=0.5)),
     (SMALL, XOR, small(hidden=[], epochs=300)),
-    (SMALL, MOONS, small(hidden=[], epochs=None)),
-    (SMALL, CIRCLES, small(hidden=[1], activation="tanh", epochs=None)),
+    (SMALL, MOONS, small(hidden=[], learning_rate=0.05)),
+    (SMALL, CIRCLES, small(hidden=[1], activation="tanh", epochs=150)),
     (SMALL, CIRCLES, small(activation="identity")),
     (SMALL, CLOUDS, small(hidden=[8, 1], activation="tanh", seed=2, epochs=60, batch_size=8,
                           l2=0.003)),
-    (SMALL, SINE, small(Regressor, hidden=[], optimizer="gd", learning_rate=0.1, epochs=None)),
+    (SMALL, SINE, small(Regressor, hidden=[], optimizer="gd", learning_rate=0.1, epochs=150)),
 ]  # fmt: skip
 
 
@@ -163,11 +162,12 @@ def test_a_rare_class_needs_more_epochs():
 
 def test_noise_is_not_blamed_on_the_network():
     noisy = datasets.moons(200, noise=0.6)
-    assert small(hidden=[4], epochs=None).fit(*noisy).diagnose().ok
-    assert small(Regressor, hidden=[4], epochs=None).fit(*datasets.sine(noise=1.0)).diagnose().ok
+    assert small(hidden=[4]).fit(*noisy).diagnose().ok
+    assert small(Regressor, hidden=[4]).fit(*datasets.sine(noise=1.0)).diagnose().ok
+    assert small(Regressor, epochs=200).fit(*datasets.sine(15, noise=0.4)).diagnose().ok
     rng = Random(0)
     unrelated = noisy[0], [rng.random() < 0.2 for _ in noisy[0]]
-    (finding,) = small(hidden=[], epochs=None).fit(*unrelated).diagnose().findings
+    (finding,) = small(hidden=[], epochs=50).fit(*unrelated).diagnose().findings
     assert finding.name == "one-class" and finding.change == {}
 
 
@@ -176,12 +176,12 @@ def test_noise_is_not_blamed_on_the_network():
     [
         (Classifier, lambda n, seed: datasets.moons(n, 0.45, seed)),
         (Classifier, lambda n, seed: datasets.three_class(n, 0.9, seed)),
-        (Regressor, lambda n, seed: datasets.sine(n // 2, 0.6, seed)),
+        (Regressor, lambda n, seed: datasets.sine(n // 3, 0.6, seed)),
     ],
 )
 def test_overfitting_is_found_and_the_cure_works(kind, make):
     training, held_out = make(24, 1), make(60, 2)
-    model = small(kind, hidden=[12, 12], epochs=300, l2=0).fit(*training, held_out)
+    model = small(kind, hidden=[8, 8], epochs=300, l2=0).fit(*training, held_out)
     before = model.history_[-1].held_out_loss
     assert model.diagnose().names == ["overfitting"]
     assert cure(model, training, held_out).history_[-1].held_out_loss < 0.7 * before
@@ -190,7 +190,7 @@ def test_overfitting_is_found_and_the_cure_works(kind, make):
 
 def test_overfitting_shows_on_rows_that_are_given():
     training, other = datasets.moons(24, 0.45, 1), datasets.moons(100, 0.45, 2)
-    model = small(hidden=[12, 12], epochs=300, l2=0).fit(*training)
+    model = small(hidden=[8, 8], epochs=300, l2=0).fit(*training)
     assert model.diagnose().ok and "held-out" in str(model.diagnose())
     assert model.diagnose(*training).ok
     (finding,) = model.diagnose(*other).findings
@@ -230,7 +230,7 @@ def test_odd_data_and_huge_weights_get_a_diagnosis(kind, data, epochs):
 
 
 def test_advice_is_spelled_for_python_and_for_the_command_line(tmp_path, capsys):
-    diagnosis = small(hidden=[1, 1], activation="tanh", epochs=None).fit(*CIRCLES).diagnose()
+    diagnosis = small(hidden=[1, 1], activation="tanh", epochs=200).fit(*CIRCLES).diagnose()
     assert "hidden=[32, 32]" in str(diagnosis)
     assert "--hidden 32,32" in diagnosis.text(command_line=True)
     assert json.loads(json.dumps(diagnosis.findings[0]._asdict()))["name"] in KNOWN

@@ -28,10 +28,10 @@ def diagnose(
     run = Run(network, history, settings, sample, targets, finished, given)
     cause = next(filter(None, (suspect(run) for suspect in causes.SUSPECTS)), None)
     findings = [cause] if cause else []
-    for symptom in filter(None, (look(run) for look in symptoms.SYMPTOMS)):
-        first = findings[0] if findings else symptom
-        findings.append(symptom._replace(advice=first.advice, change=first.change))
-    findings += filter(None, [None if findings else symptoms.overfitting(run)])
+    if not cause or cause.name != "overfitting":  # the symptoms are of a failure to fit
+        for symptom in filter(None, (look(run) for look in symptoms.SYMPTOMS)):
+            first = findings[0] if findings else symptom
+            findings.append(symptom._replace(advice=first.advice, change=first.change))
     return Diagnosis(findings, [] if findings else _notes(run))
 
 

@@ -1,4 +1,4 @@
-"""The reasons why a network fails to fit its training rows, each with its cure.
+"""The reasons why a network learns badly, each with its cure.
 
 They are tried in order and the first that fits is reported, because an early one brings on the
 signs of the later ones: unscaled inputs make any learning rate look too high.
@@ -74,6 +74,38 @@ def rate_too_high(run: Run) -> Finding | None:
     return finding("learning-rate-too-high", evidence, **lower_rate(run))
 
 
+def overfitting(run: Run) -> Finding | None:
+    """Held-out rows have got clearly worse as the training rows got better, or lag far behind."""
+    if not run.history or run.blocked:
+        return None
+    last, margin = run.history[-1], 0.25 * run.guessing_loss
+    held = [epoch.held_out_loss for epoch in run.history if epoch.held_out_loss is not None]
+    # One or two confident misses can raise the loss of a few rows, so the score must lag too.
+    lags = last.held_out_score is not None and last.score - last.held_out_score > 0.11
+    if lags:
+        best, lately = run.history[held.index(min(held))], min(held[-max(3, len(held) // 10) :])
+        risen = lately > 1.25 * min(held) + margin / 2 and lately > last.loss + margin
+        if risen and last.loss < best.loss:
+            return finding(
+                "overfitting",
+                f"Since epoch {best.number} the training loss has fallen from {best.loss:.3g} to "
+                f"{last.loss:.3g}, but the held-out loss has risen from {min(held):.3g} to "
+                f"{held[-1]:.3g}.",
+                "Stop where the held-out loss was lowest.",
+                epochs=best.number,
+            )
+    elsewhere = run.loss if run.on_other_rows else min(held[-3:]) if lags else 0.0
+    if last.loss < margin and elsewhere > last.loss + 2 * margin:
+        return finding(
+            "overfitting",
+            f"The loss is {last.loss:.3g} on the training rows, but {elsewhere:.3g} on the "
+            f"{'rows given' if run.on_other_rows else 'held-out rows'}.",
+            "Get more rows if you can, or else penalise large weights.",
+            l2=max(0.03, 3 * run.settings.l2),
+        )
+    return None
+
+
 def penalty_too_strong(run: Run) -> Finding | None:
     l2 = run.settings.l2
     crushing = l2 >= 0.1 and (run.stalled or (run.finished and len(run.losses) >= 10))
@@ -135,6 +167,7 @@ SUSPECTS = [
     identical_units,
     unscaled_inputs,
     rate_too_high,
+    overfitting,
     penalty_too_strong,
     rate_too_low,
     too_small,

@@ -20,7 +20,7 @@ from ...training.targets import Classes, Quantities
 
 FLAT = 0.05  # a slope below this share of the steepest counts as flat
 NEIGHBOURS = 3
-FEW_RECORDS = 16  # with no more than this, neighbours say nothing and any fit should be exact
+FEW_RECORDS = 16  # with no more than this, only a copy of a record counts as its neighbour
 DISTANCE_BUDGET = 3_000_000  # coordinates compared in the search for neighbours
 
 
@@ -150,9 +150,9 @@ class Run:
     @cached_property
     def behind(self) -> bool:
         """Whether the records hold a pattern that the network has plainly missed."""
-        return (
-            self.unexplained > 0.07 and self.unexplained > 0.07 + 1.5 * self.neighbours_unexplained
-        )
+        margin = 0.4 if len(self.sample.inputs) <= FEW_RECORDS else 0.07
+        missed = self.unexplained - margin
+        return missed > 0 and missed > 1.5 * self.neighbours_unexplained
 
     @property
     def struggling(self) -> bool:

@@ -114,8 +114,8 @@ class Diagnosis:
             return " ".join(["No finding.", *self.notes]), []
         cause, *rest = self.findings
         spell = _option if command_line else "{}={!r}".format
-        change = "".join(f": {spell(*item)}" for item in cause.change.items()) or "."
-        lines = [("Evidence", cause.evidence), ("Try", cause.advice.removesuffix(".") + change)]
+        lines = [("Evidence", cause.evidence), ("Try", cause.advice)]
+        lines += [("Change", spell(*item)) for item in cause.change.items()]
         cards = [Card(cause.title, cause.meaning, lines, cause.lesson)]
         cards += [Card(f.title, f.meaning, [("Evidence", f.evidence)], f.lesson) for f in rest]
         several = f"{len(cards)} findings. The first is the one to act on."
