@@ -60,6 +60,15 @@ def test_python_loads_only_when_asked_and_then_prints_what_the_build_did(page):
     expect(box.locator(".live-output .example-text")).to_have_text(built)
 
 
+def test_an_example_finds_the_model_that_a_command_above_it_saved(page):
+    page.goto("own-data/")
+    box = page.locator(".example:has(.live-bar)", has_text="load(").first
+    built = box.locator(".example-output").inner_text()
+    press(box, "Run")
+    expect(box.get_by_role("status")).to_have_text(re.compile("Done|error"))
+    expect(box.locator(".live-output")).to_have_text(built)
+
+
 def test_an_edited_example_shows_text_pictures_and_errors_and_resets(example):
     source = example.get_by_role("textbox").input_value()
     built = example.locator(".example-output").inner_html()

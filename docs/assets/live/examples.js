@@ -5,28 +5,30 @@ import { button } from "./dom.js";
 import { Editor } from "./editor.js";
 import * as python from "./python.js";
 
-const boxes = [...document.querySelectorAll("[data-example]")];
-const originals = boxes.map((box) =>
-  box.querySelector(".example-source code").textContent.trimEnd(),
-);
-const lastRun = [...originals]; // what the examples further down build on
+const codeOf = (box) => box.querySelector("code").textContent;
+const lastRun = new Map(); // by box: the edited code that the examples further down build on
 
-/** The text of each file that the page shows above `box`, by its name. */
-function filesAbove(box) {
-  const above = [...document.querySelectorAll("[data-file]")].filter(
-    (file) => file.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING,
-  );
-  return Object.fromEntries(
-    above.map((file) => [file.dataset.file, file.querySelector("code").textContent]),
-  );
+function above(box, selector) {
+  const precedes = (other) => other.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return [...document.querySelectorAll(selector)].filter(precedes);
 }
 
-function bringToLife(box, n) {
+/** Run `text` in the place of `box`, after the examples, saving commands and files above it. */
+function runInPlace(box, text, onPrint) {
+  const earlier = above(box, "[data-example], .example-command")
+    .filter((other) => other.dataset.example || codeOf(other).includes("--save"))
+    .map((other) => lastRun.get(other) ?? codeOf(other).trimEnd());
+  const files = above(box, "[data-file]").map((file) => [file.dataset.file, codeOf(file)]);
+  return python.call("run_example", [[...earlier, text], Object.fromEntries(files)], onPrint);
+}
+
+function bringToLife(box) {
   const source = box.querySelector(".example-source");
   const output = box.querySelector(".example-output");
   if (source.hidden) return;
   const builtOutput = [...output.childNodes];
-  const editor = new Editor(`Example ${n + 1}`, () => cell.run());
+  const editor = new Editor(`Example ${box.dataset.example}`, () => cell.run());
+  const cell = new Cell("Run", output, work, reset);
   const edit = button("Edit", () => {
     showEditor(true);
     editor.area.focus();
@@ -34,35 +36,30 @@ function bringToLife(box, n) {
 
   function showEditor(shown) {
     source.hidden = edit.hidden = shown;
-    editor.node.hidden = !shown;
+    editor.node.hidden = cell.resetButton.hidden = !shown;
   }
 
   async function work(onPrint) {
     const { text } = editor;
     cell.resetButton.hidden = false;
-    const result = await python.call(
-      "run_example",
-      [[...lastRun.slice(0, n), text], filesAbove(box)],
-      onPrint,
-    );
-    lastRun[n] = text;
+    const result = await runInPlace(box, text, onPrint);
+    lastRun.set(box, text);
     return result;
   }
 
   function reset() {
-    editor.text = lastRun[n] = originals[n];
+    const hadFocus = document.activeElement === cell.resetButton;
+    lastRun.delete(box);
+    editor.text = codeOf(box).trimEnd();
     output.replaceChildren(...builtOutput);
     output.classList.remove("live-output");
     showEditor(false);
-    if (document.activeElement === cell.resetButton) edit.focus();
-    cell.resetButton.hidden = true;
+    if (hadFocus) edit.focus();
   }
 
-  const cell = new Cell("Run", output, work, reset);
-  edit.addEventListener("click", () => (cell.resetButton.hidden = false));
   cell.resetButton.before(edit);
   source.after(editor.node, cell.bar);
   reset();
 }
 
-boxes.forEach(bringToLife);
+document.querySelectorAll("[data-example]").forEach(bringToLife);

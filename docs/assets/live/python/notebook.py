@@ -1,6 +1,7 @@
 """A page's examples, run one at a time as the cells of a notebook are."""
 
 import io
+import shlex
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
@@ -10,6 +11,7 @@ from docs.tooling.runner import run
 
 MOST_PRINTED = 40_000  # characters from one run
 CUT = "\n… The rest of the output is not shown.\n"
+COMMAND = "from puremlp.cli.main import main\nstatus = main(words)"
 
 Show = Callable[[str], object]
 
@@ -51,6 +53,11 @@ class Notebook:
             return self._run_next(source, show)
 
     def _run_next(self, source: str, show: Show) -> dict[str, str]:
-        result = run(source, self.namespace, f"<example {len(self.done) + 1}>", Stream(show))
+        name = f"<example {len(self.done) + 1}>"
+        if source.startswith("$ puremlp "):  # a command that the page shows
+            words = shlex.split(source.replace("\\\n", ""), comments=True)[2:]
+            result = run(COMMAND, {"words": words}, name, Stream(show))
+        else:
+            result = run(source, self.namespace, name, Stream(show))
         self.done.append((source, dict(self.namespace)))
         return {"rich": result.rich, "error": result.error}
