@@ -35,7 +35,7 @@ class Model:
         learning_rate: The step size α. None picks one that suits the optimizer.
         batch_size: The records in each step. None uses the whole set.
         epochs: A number runs exactly that many. None stops when the training loss stops falling.
-        l2: The strength λ of the penalty on large weights.
+        l2: The strength λ of the penalty on large weights. None makes it weaker for more rows.
         scale: Whether to scale the inputs, and a Regressor's targets.
         init: The initial weights: "fan_in", or "uniform" for (−½, ½).
         seed: Decides the initial weights and the shuffling. None differs from run to run.
@@ -72,7 +72,7 @@ class Model:
         learning_rate: float | None = None,
         batch_size: int | None = 32,
         epochs: int | None = None,
-        l2: float = 0.0003,
+        l2: float | None = None,
         scale: bool = True,
         init: str = "fan_in",
         seed: int | None = 0,
@@ -123,8 +123,8 @@ class Model:
         Before and between epochs the model can predict, and its weights can be edited.
         `watch_batch(done, total)` is called after each step of an epoch.
         """
-        settings = checked_settings(self.get_params())
         rows = as_rows(X)
+        settings = checked_settings(self.get_params(), len(rows))
         labels = as_labels(y, len(rows))
         targets = self._learn_targets(labels, settings)
         encoder = Encoder.learn(rows, column_names(X), settings.scale)

@@ -42,7 +42,13 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add("learning_rate", "the step size α", rates, type=float, metavar="RATE")
     add("batch_size", "rows in each step, or all", "all", type=_batch_size, metavar="N")
     add("epochs", "passes over the rows", "until the loss stops falling", type=int, metavar="N")
-    add("l2", "the penalty λ on large weights", type=float, metavar="STRENGTH")
+    add(
+        "l2",
+        "the penalty λ on large weights",
+        "weaker for more rows",
+        type=float,
+        metavar="STRENGTH",
+    )
     add("init", "the initial weights", choices=list(INITS))
     add("seed", "decides the split, the initial weights and the shuffling", type=int, metavar="N")
     group.add_argument(

@@ -35,12 +35,14 @@ class Settings(NamedTuple):
     seed: int | None
 
 
-def checked_settings(given: dict[str, Any]) -> Settings:
-    """The settings, with the default learning rate filled in, or an error naming the bad one."""
+def checked_settings(given: dict[str, Any], rows: int = 1) -> Settings:
+    """The settings, with those left to None worked out, or an error naming the bad one."""
     optimizer = _choice("optimizer", given["optimizer"], LEARNING_RATES)
     rate = LEARNING_RATES[optimizer] if given["learning_rate"] is None else given["learning_rate"]
     if _amount("learning_rate", rate) == 0:
         raise PuremlpError("learning_rate must be above 0, or no weight would ever change.")
+    # The fewer the rows, the easier they are to learn by heart, and the more a penalty helps.
+    l2 = min(0.5 / rows, 0.002) if given["l2"] is None else given["l2"]
     if given["scale"] not in (True, False):
         raise PuremlpError(f"scale must be True or False, not {given['scale']!r}.")
     return Settings(
@@ -50,7 +52,7 @@ def checked_settings(given: dict[str, Any]) -> Settings:
         learning_rate=float(rate),
         batch_size=_whole_or_none("batch_size", given["batch_size"], least=1),
         epochs=_whole_or_none("epochs", given["epochs"], least=0),
-        l2=_amount("l2", given["l2"]),
+        l2=_amount("l2", l2),
         scale=bool(given["scale"]),
         init=_choice("init", given["init"], INITS),
         seed=_whole_or_none("seed", given["seed"], least=0),
