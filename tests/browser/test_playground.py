@@ -196,6 +196,16 @@ def test_a_bad_link_falls_back_setting_by_setting(page):
     step_to(page, 1)
 
 
+def test_a_failed_download_of_python_is_reported_and_can_be_retried(page, problems):
+    page.context.route("**/worker.zip", lambda route: route.fulfill(status=404), times=1)
+    visit(page)
+    expect(part(page, "message")).to_contain_text("Python did not load")
+    assert all("404" in problem for problem in problems)
+    problems.clear()
+    button(page, "Reset").click()
+    step_to(page, 1)
+
+
 def test_it_works_by_keyboard_alone(page):
     visit(page)
 

@@ -14,7 +14,7 @@ export function start() {
     waiting.set("ready", { reject });
     worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     worker.onerror = () =>
-      stop(new Error("Python did not load. Check the connection and try again."));
+      stop(new Error("Python did not load. Check the connection, and try again."));
     worker.onmessage = ({ data }) => {
       if (data.ready) resolve();
       else if (data.failure) stop(new Error(data.failure));

@@ -32,7 +32,10 @@ async function load() {
 const loading = load();
 loading.then(
   () => postMessage({ ready: true }),
-  (error) => postMessage({ failure: `Python did not load: ${error.message}` }),
+  (error) =>
+    postMessage({
+      failure: `Python did not load (${error.message}). Check the connection, and try again.`,
+    }),
 );
 
 self.onmessage = async ({ data: { id, name, args } }) => {

@@ -44,14 +44,16 @@ export class ChainView {
     this.#chain = chain;
     const { steps = [], measured, verdict } = chain;
     const shown = steps.filter(({ stage }) => stage === "gradient" || stage === "delta").reverse();
-    const formulas = shown.map(({ latex }) => `${latex.name} = ${latex.formula}`);
+    const formulas = shown.map(({ latex }) =>
+      [...new Set([latex.name, latex.formula])].join(" = "),
+    );
     if (formulas.join() !== this.#formulas) {
       this.#formulas = formulas.join();
       this.list.replaceChildren(...shown.map((step, n) => row(formulas[n], step)));
     }
     this.list.querySelectorAll(".numbers").forEach((node, n) => {
       const [numbers, result] = [shown[n].numbers, shown[n].result].map((text) =>
-        text.replace(/-/g, "−"),
+        text.replace(/-/g, "−").replace("′", "’"),
       );
       node.replaceChildren(
         numbers && numbers !== result ? ` = ${numbers} = ` : " = ",

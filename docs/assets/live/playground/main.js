@@ -12,10 +12,17 @@ const controls = form.elements;
 const data = new DataPanel(form, changed, report);
 const trainer = new Trainer(focusOf, redraw);
 let views = null;
+let loading = null;
 let offered = null; // the scene that the lists of weights and axes were filled for
+
+function showPlaying() {
+  write(controls.play.lastChild, trainer.playing ? "Pause" : "Play");
+  form.classList.toggle("playing", trainer.playing);
+}
 
 function redraw() {
   views?.draw();
+  showPlaying();
   form.removeAttribute("aria-busy");
   write(form.querySelector("[data-part=message]"), trainer.message);
   write(form.querySelector("[data-part=loading]"), "Working…");
@@ -27,6 +34,8 @@ function report(message) {
 }
 
 function restart() {
+  // The worker answers in order, so `views` is there before the run's first frame.
+  loading ??= load().catch(() => (loading = null));
   form.setAttribute("aria-busy", true);
   data.showControls();
   trainer.restart({ ...settings.read(form), ...data.read() });
@@ -55,9 +64,8 @@ const actions = {
     controls.weight.value = JSON.stringify(weight);
     trainer.refresh();
   },
-  setHidden(hidden) {
-    controls.hidden.value = hidden.join();
-    changed();
+  reshape(change) {
+    if (settings.assign(form, "hidden", change(settings.read(form).hidden).join())) changed();
   },
   cureOf(change) {
     const [[name, wanted] = []] = Object.entries(change);
@@ -133,11 +141,13 @@ const CHANGES = {
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("change", ({ target }) => (CHANGES[target.name] ?? changed)());
 form.addEventListener("input", ({ target }) => target.type === "range" && restart());
-form.addEventListener("keydown", (event) => event.stopPropagation()); // the theme's N and P turn the page
+// Left to the theme, N and P would turn the page and lose the run.
+form.addEventListener("keydown", (event) => event.stopPropagation());
 for (const [name, act] of Object.entries(CLICKS)) {
   controls[name].addEventListener("click", async () => {
     try {
       await act();
+      showPlaying();
     } catch (error) {
       report(error.message);
     }
@@ -181,5 +191,4 @@ async function load() {
   });
 }
 
-load().catch((error) => report(error.message)); // the worker answers in order, so `views` comes first
 openAddress();

@@ -39,30 +39,17 @@ export class Plane {
     const toX = scale(across.low, across.high, left, right);
     const toY = scale(up.low, up.high, bottom, top);
 
-    drawAxes(context, scene.axes, toX, toY, this.#box, em, theme);
+    drawAxes(context, scene, toX, toY, this.#box, em, theme);
     context.beginPath();
     context.roundRect(left, top, right - left, bottom - top, 0.3 * em);
     context.strokeStyle = css(theme.rule);
     context.stroke();
     context.clip();
-    this.#drawPrediction(context, toY, em);
+    this.#drawBackground(context);
 
-    const zoom = (right - left) / (scene.points.length > 400 ? 480 : 330);
-    for (const [x, y, value, heldOut] of scene.points) {
-      const k = scene.classes.length ? value : 0;
-      const isShaded = !scene.classes.length && !scene.curve;
-      const colour = isShaded ? shade(value / 2, theme) : theme.colourOf(k);
-      const hollow = heldOut && !isShaded;
-      const outline = hollow ? colour : isShaded ? theme.muted : theme.paper;
-      const paints = [hollow ? theme.paper : colour, outline, hollow ? 1.5 : 0.7];
-      drawMark(
-        context,
-        theme.shapeOf(isShaded ? Number(heldOut) : k),
-        toX(x),
-        toY(y),
-        hollow ? 0.85 * zoom : zoom,
-        ...paints,
-      );
+    drawPoints(context, scene, toX, toY, right - left, theme);
+    if (scene.curve && !view.unit) {
+      strokeCurve(context, frame.outputs[0], left, right, toY, theme.ink, 0.2 * em);
     }
 
     Object.assign(context, { strokeStyle: css(theme.ink), lineWidth: 0.15 * em });
@@ -77,7 +64,7 @@ export class Plane {
     }
   }
 
-  #drawPrediction(context, toY, em) {
+  #drawBackground(context) {
     const { frame, theme, unit } = this.#view;
     const { scene } = frame;
     const { left, right, top, bottom } = this.#box;
@@ -92,9 +79,7 @@ export class Plane {
       cover(shadedImage(field, scene.grid, size, theme, peakOf(field), 0.55));
     } else if (scene.classes.length) {
       cover(regionsImage(frame.outputs, scene.grid, size, theme));
-    } else if (scene.curve) {
-      strokeCurve(context, frame.outputs[0], left, right, toY, theme.ink, 0.2 * em);
-    } else {
+    } else if (!scene.curve) {
       cover(shadedImage(frame.outputs[0], scene.grid, size, theme, 2, 0.8));
     }
   }
@@ -124,10 +109,26 @@ export class Plane {
   }
 }
 
+/** Held-out points are hollow or, where the fill shows a regression's target, square. */
+function drawPoints(context, { points, classes, curve }, toX, toY, width, theme) {
+  const zoom = width / (points.length > 400 ? 480 : points.length > 40 ? 330 : 230);
+  for (const [x, y, value, heldOut] of points) {
+    const mark = (k, ...paints) => drawMark(context, theme.shapeOf(k), toX(x), toY(y), ...paints);
+    const k = classes.length ? value : 0;
+    if (!classes.length && !curve)
+      mark(Number(heldOut), zoom, shade(value / 2, theme), theme.muted, 0.7);
+    else if (heldOut) mark(k, 0.85 * zoom, theme.paper, theme.colourOf(k), 1.5);
+    else mark(k, zoom, theme.colourOf(k), theme.paper, 0.7);
+  }
+}
+
 /** [place, text] for each tick of an axis. */
 const marksOf = ({ low, high }) => ticks(low, high, 6).map((place) => [place, short(place, 7)]);
 
-function drawAxes(context, [across, up], toX, toY, { left, right, top, bottom }, em, theme) {
+function drawAxes(context, scene, toX, toY, { left, right, top, bottom }, em, theme) {
+  const [across, up] = scene.axes;
+  const classesGoUp = scene.plane.length === 1 && !scene.curve;
+  const upMarks = classesGoUp ? scene.classes.map((name, k) => [k, clipped(name, 6)]) : marksOf(up);
   Object.assign(context, {
     fillStyle: css(theme.muted),
     textAlign: "center",
@@ -143,7 +144,7 @@ function drawAxes(context, [across, up], toX, toY, { left, right, top, bottom },
   context.fillText(clipped(up.name, 40), -(top + bottom) / 2, 0.55 * em);
   context.restore();
   context.textAlign = "right";
-  for (const [place, text] of marksOf(up)) {
+  for (const [place, text] of upMarks) {
     context.fillText(text, left - 0.3 * em, Math.max(toY(place), top + 0.5 * em), left - 1.4 * em);
   }
 }

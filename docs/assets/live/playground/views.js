@@ -13,7 +13,7 @@ export class Views {
   #laidOut = null; // the scene that the network and the lists were last made for
   #unit = null;
 
-  /** `actions` holds pick, choose, setHidden and cureOf. */
+  /** `actions` holds pick, choose, reshape and cureOf. */
   constructor(form, trainer, palette, actions) {
     Object.assign(this, { form, trainer, palette, actions, controls: form.elements });
     this.plane = new Plane(this.#part("plane"), actions.pick);
@@ -36,14 +36,12 @@ export class Views {
 
   draw() {
     const { theme, trainer } = this;
-    const { frame, history, chain, findings, playing } = trainer;
-    write(this.controls.play.lastChild, playing ? "Pause" : "Play");
-    this.form.classList.toggle("playing", playing);
+    const { frame, history, chain, findings } = trainer;
     this.form.classList.toggle("empty", !frame);
+    this.controls.epoch.value = frame ? history.length : 0;
     if (!frame) return;
     if (frame.scene !== this.#laidOut) this.#layOut(frame.scene);
 
-    this.controls.epoch.value = history.length;
     write(this.#part("title"), this.#unit ? this.#unit.name : "Prediction");
     this.plane.draw({ frame, theme, unit: this.#unit });
     this.network.draw(frame, theme);
@@ -81,7 +79,7 @@ export class Views {
       this.#part("units"),
       scene,
       places,
-      this.actions.setHidden,
+      this.actions.reshape,
     );
     const key = (mark, text) => html("span", { title: text }, mark, clipped(text, 16));
     const classes = scene.classes.map((name, k) => key(this.#mark(k), name));
