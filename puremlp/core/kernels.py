@@ -24,6 +24,18 @@ FEW = 12  # rows or columns: too few to repay a search for zeros, or a transpose
 
 _sumprod = getattr(math, "sumprod", lambda u, v: sum(map(mul, u, v)))
 
+# A short sum is fastest written out in full, as u0*v0 + u1*v1 + …
+_UNROLLED = """
+def dots(U, V):
+    result = []
+    for {u} in U:
+        row = []
+        for {v} in V:
+            row.append({total})
+        result.append(row)
+    return result
+"""
+
 
 class _Sparse:
     """A read-only vector that stores only its non-zero `values` and their `places`."""
@@ -57,8 +69,8 @@ def pack(records: Iterable[Vector]) -> Matrix:
     """
     records = iter(records)
     first = list(islice(records, 64))
-    if not _mostly_zeros(first):
-        return [*first, *records]
+    if not _mostly_zeros(first):  # tuples, like any other columns: Python tunes a loop to one type
+        return cast(Matrix, [*map(tuple, chain(first, records))])
     return cast(Matrix, _packed(chain(first, records), len(first[0])))
 
 
@@ -155,9 +167,8 @@ def _dots(n: int) -> Dots:
     """A function that gives every u·v for two collections of vectors of length n."""
     if n > LONGEST_UNROLLED:
         return lambda U, V: [[*map(_sumprod, repeat(u), V)] for u in U]
-    # A short sum is fastest written out in full: u0*v0 + u1*v1 + …
     u, v = ("".join(f"{name}{i}," for i in range(n)) for name in "uv")
     total = "+".join(f"u{i}*v{i}" for i in range(n))
     namespace: dict[str, Any] = {}
-    exec(f"def dots(U, V): return [[{total} for {v} in V] for {u} in U]", namespace)
+    exec(_UNROLLED.format(u=u, v=v, total=total), namespace)
     return cast(Dots, namespace["dots"])

@@ -29,7 +29,7 @@ def test_pack(rows):
 )
 def test_only_long_records_with_many_zeros_are_packed(width, non_zeros, packed):
     (row,) = pack([[1.0] * non_zeros + [0.0] * (width - non_zeros)])
-    assert isinstance(row, list) is not packed
+    assert isinstance(row, tuple) is not packed
 
 
 @given(records)
@@ -46,7 +46,7 @@ def test_flip(rows):
     assert plain(flip(pack(rows))) == flip(rows) == [list(column) for column in zip(*rows)]
 
 
-@given(records, generators, st.integers(1, 4))
+@given(records, generators, st.sampled_from([1, 4, 13]))
 def test_product(rows, rng, units):
     X, plain_X = as_columns(pack(rows)), transpose(rows)
     W, dZ = random_matrix(rng, units, len(rows[0])), random_matrix(rng, units, len(rows))

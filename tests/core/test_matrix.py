@@ -1,4 +1,5 @@
 from copy import deepcopy
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -40,8 +41,19 @@ def test_matmul_by_definition():
 @given(generators, st.lists(st.sampled_from([1, 2, 3, 12, 13, 40, 101]), min_size=3, max_size=3))
 def test_matmul(rng, lengths):
     n, k, m = lengths
-    P, Q = random_matrix(rng, min(n, 13), k), random_matrix(rng, k, m, rng.choice([0.1, 1]))
+    P = random_matrix(rng, min(n, 13), k, density=rng.choice([0.03, 0.4, 1]))
+    Q = random_matrix(rng, k, m, density=rng.choice([0.03, 0.4, 1]))
     assert matmul(P, Q) == close(matmul_by_definition(P, Q))
+
+
+@pytest.mark.parametrize("densities", [(0.05, 1), (1, 0.05)])
+@pytest.mark.parametrize(("n", "k", "m"), [(13, 30, 13), (13, 30, 2), (2, 30, 13), (13, 1100, 13)])
+def test_every_route_around_the_zeros(n, k, m, densities):
+    rng = Random(0)
+    P, Q = random_matrix(rng, n, k, densities[0]), random_matrix(rng, k, m, densities[1])
+    product = matmul(P, Q)
+    assert product == close(matmul_by_definition(P, Q))
+    assert len(set(map(id, product))) == n and {type(row) for row in product} == {list}
 
 
 @given(chains, numbers)
