@@ -60,7 +60,7 @@ export class Views {
     weight.replaceChildren(...weightOptions(scene));
     weight.value = chosen;
     const lastHidden = Math.max(0, scene.sizes.length - 3);
-    weight.value ||= weight.children[lastHidden].firstChild.value;
+    weight.value ||= weight.children[lastHidden].lastChild.previousSibling.value; // the last is a bias
     point.max = scene.points.length - 1;
     [across, up].forEach((select, n) => {
       select.replaceChildren(
