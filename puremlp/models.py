@@ -35,7 +35,7 @@ class Model:
         learning_rate: The step size α. None picks one that suits the optimizer.
         batch_size: The records in each step. None uses the whole set.
         epochs: A number runs exactly that many. None stops when the training loss stops falling.
-        l2: The strength λ of the penalty on large weights. None makes it weaker for more rows.
+        l2: The strength λ of the penalty on large weights. None picks one for the table's size.
         scale: Whether to scale the inputs, and a Regressor's targets.
         init: The initial weights: "fan_in", or "uniform" for (−½, ½).
         seed: Decides the initial weights and the shuffling. None differs from run to run.
@@ -124,7 +124,7 @@ class Model:
         `watch_batch(done, total)` is called after each step of an epoch.
         """
         rows = as_rows(X)
-        settings = checked_settings(self.get_params(), len(rows))
+        settings = checked_settings(self.get_params(), len(rows), len(rows[0]))
         labels = as_labels(y, len(rows))
         targets = self._learn_targets(labels, settings)
         encoder = Encoder.learn(rows, column_names(X), settings.scale)

@@ -45,7 +45,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add(
         "l2",
         "the penalty λ on large weights",
-        "weaker for more rows",
+        "by the table's size",
         type=float,
         metavar="STRENGTH",
     )

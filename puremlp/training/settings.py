@@ -35,14 +35,14 @@ class Settings(NamedTuple):
     seed: int | None
 
 
-def checked_settings(given: dict[str, Any], rows: int = 1) -> Settings:
+def checked_settings(given: dict[str, Any], rows: int = 1, columns: int = 1) -> Settings:
     """The settings, with those left to None worked out, or an error naming the bad one."""
     optimizer = _choice("optimizer", given["optimizer"], LEARNING_RATES)
     rate = LEARNING_RATES[optimizer] if given["learning_rate"] is None else given["learning_rate"]
     if _amount("learning_rate", rate) == 0:
         raise PuremlpError("learning_rate must be above 0, or no weight would ever change.")
-    # The fewer the rows, the easier they are to learn by heart, and the more a penalty helps.
-    l2 = min(0.5 / rows, 0.002) if given["l2"] is None else given["l2"]
+    # A penalty helps where the rows could be learned by heart: few of them, with many columns.
+    l2 = min(0.5 / rows, columns / 6000) if given["l2"] is None else given["l2"]
     if given["scale"] not in (True, False):
         raise PuremlpError(f"scale must be True or False, not {given['scale']!r}.")
     return Settings(

@@ -21,6 +21,11 @@ def test_five_fold_scores(name, least):
     assert fmean(Classifier().fit(*train).score(*test) for train, test in splits) >= least
 
 
+def test_the_default_penalty_leaves_tanh_room_to_bend():
+    X, y = datasets.spirals()
+    assert Classifier([16, 16], "tanh").fit(X, y).score(X, y) > 0.95
+
+
 @pytest.mark.parametrize("name", ["three_class", "moons", "circles", "spirals", "sine"])
 def test_each_generated_set_is_learned(name):
     make = getattr(datasets, name)
