@@ -9,7 +9,7 @@ from .strategies import close, generators, random_matrix
 
 densities = st.sampled_from([0.0, 0.02, 0.2, 0.5, 1.0])
 records = st.builds(
-    random_matrix, generators, st.sampled_from([1, 3, 40]), st.sampled_from([2, 30, 260]), densities
+    random_matrix, generators, st.sampled_from([1, 3, 70]), st.sampled_from([2, 30, 260]), densities
 )
 
 
@@ -30,6 +30,18 @@ def test_pack(rows):
 def test_only_long_records_with_many_zeros_are_packed(width, non_zeros, packed):
     (row,) = pack([[1.0] * non_zeros + [0.0] * (width - non_zeros)])
     assert isinstance(row, tuple) is not packed
+
+
+def test_packing_reads_the_records_one_at_a_time():
+    """All of MNIST would not fit in memory unpacked. Here each record overwrites the last."""
+
+    def records():
+        record = [0.0] * 30
+        for n in range(1, 200):
+            record[0] = float(n)
+            yield record
+
+    assert [row[0] for row in pack(records())][100:] == list(range(101, 200))
 
 
 @given(records)
