@@ -23,22 +23,20 @@ def read_cell(raw: Any) -> Cell:
     """A float, also for a number passed as text; None for a missing cell; or else a word."""
     if isinstance(raw, Category):
         return raw
-    if raw is None or type(raw).__name__ in ("NAType", "NaTType"):  # pandas' missing values
-        return None
-    if isinstance(raw, str) and raw.strip().casefold() in MISSING:
-        return None
+    text = isinstance(raw, str)
     try:
-        if not (isinstance(raw, str) and "_" in raw):  # float() would read 1_2 as twelve
+        if not (text and "_" in raw):  # float() would read 1_2 as twelve
             number = float(raw)
             return None if math.isnan(number) else number
     except OverflowError:
         return math.inf
     except (TypeError, ValueError):
-        if not isinstance(raw, str):
-            raise PuremlpError(
-                f"a cell holds a number or a category's name, not a {type(raw).__name__}"
-            ) from None
-    return str(raw).strip()
+        pass
+    if text:
+        return None if raw.strip().casefold() in MISSING else str(raw).strip()
+    if raw is None or type(raw).__name__ in ("NAType", "NaTType"):  # pandas' missing values
+        return None
+    raise PuremlpError(f"a cell holds a number or a category's name, not a {type(raw).__name__}")
 
 
 def category(cell: float | str) -> str:
