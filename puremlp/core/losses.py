@@ -93,7 +93,7 @@ def cross_entropy_from_logits(z: Vector, t: Vector) -> float:
     rounds to 0.
     Derived in softmax.md#log-sum-exp.
     """
-    return log_sum_exp(z) - dot(t, z)
+    return log_sum_exp(z) - dot(_adding_up_to_1(t), z)
 
 
 def binary_cross_entropy_from_logits(z: Vector, t: Vector) -> float:
@@ -119,6 +119,12 @@ FROM_LOGITS: dict[str, Loss] = {
     "cross_entropy": cross_entropy_from_logits,
     "binary_cross_entropy": binary_cross_entropy_from_logits,
 }
+
+
+def _adding_up_to_1(t: Vector) -> Vector:
+    if abs(sum(t) - 1) > 1e-6:
+        raise PuremlpError(f"A softmax's target adds up to 1, as one-hot does, not to {sum(t):g}.")
+    return t
 
 
 def _t_ln_y(t: float, y: float) -> float:

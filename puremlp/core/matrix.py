@@ -1,4 +1,4 @@
-"""Linear algebra on plain lists. Every function returns a new list and changes none."""
+"""Linear algebra on plain lists. No function changes its arguments."""
 
 from collections.abc import Callable
 
@@ -15,10 +15,19 @@ def dot(u: Vector, v: Vector) -> float:
     return sum([u[i] * v[i] for i in indices(u, v)])
 
 
-def transpose(A: Matrix) -> Matrix:
+def transpose_by_definition(A: Matrix) -> Matrix:
     """Aᵀᵢⱼ = Aⱼᵢ
 
     An n × m matrix becomes m × n.
+    Derived in notation.md#transpose.
+    """
+    n, m = shape(A)
+    return [[A[j][i] for j in range(n)] for i in range(m)]
+
+
+def transpose(A: Matrix) -> Matrix:
+    """Aᵀ: the same matrix as `transpose_by_definition`, found faster
+
     Derived in notation.md#transpose.
     """
     return kernels.flip(A)
@@ -30,7 +39,7 @@ def matmul_by_definition(A: Matrix, B: Matrix) -> Matrix:
     A is n × k and B is k × m, so A·B is n × m.
     Derived in notation.md#matrix-product.
     """
-    B_columns = transpose(B)
+    B_columns = transpose_by_definition(B)
     return [[dot(row, column) for column in B_columns] for row in A]
 
 
@@ -43,7 +52,7 @@ def matmul(A: Matrix, B: Matrix) -> Matrix:
     if k != rows:
         raise PuremlpError(
             f"A {n} × {k} matrix cannot multiply a {rows} × {m} one: "
-            "the first needs as many columns as the second has rows."
+            "the first needs as many columns as the second has rows. Is a transpose missing?"
         )
     return kernels.product(A, B)
 

@@ -10,11 +10,13 @@ from .activations import ELEMENTWISE
 from .errors import PuremlpError
 from .shapes import Matrix, Vector, shape
 
+ACTIVATIONS = [*ELEMENTWISE, "softmax"]
+
 # Each loss, and the output activations that make sense with it.
 OUTPUTS = {
     "cross_entropy": ["softmax"],
     "binary_cross_entropy": ["sigmoid"],
-    "squared_error": [*ELEMENTWISE, "softmax"],
+    "squared_error": ACTIVATIONS,
 }
 
 # The pairs of output and loss for which ∂E/∂z is simply y − t.
@@ -50,11 +52,13 @@ class Network:
     ) -> None:
         self.layers = _checked_layers(layers)
         self.hidden = _one_of(list(ELEMENTWISE), hidden, "The hidden activation")
-        self.output = _one_of(OUTPUTS["squared_error"], output, "The output activation")
+        self.output = _one_of(ACTIVATIONS, output, "The output activation")
         if loss is None:
             loss = next(name for name in OUTPUTS if output in OUTPUTS[name])
         self.loss = _one_of(list(OUTPUTS), loss, "The loss")
         _one_of(OUTPUTS[loss], output, f"With the loss {loss!r}, the output activation")
+        if output == "softmax" and self.sizes[-1] == 1:
+            raise PuremlpError("Softmax of one unit is always 1. Use two, or a sigmoid output.")
 
     @property
     def activations(self) -> list[str]:

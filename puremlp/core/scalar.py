@@ -10,7 +10,7 @@ from .activations import ELEMENTWISE, softmax, softmax_jacobian
 from .losses import FROM_LOGITS, squared_error, squared_error_gradient
 from .matrix import transpose
 from .network import SHORT_FORM, Layer, Network
-from .shapes import Matrix, Vector, indices
+from .shapes import Matrix, Vector, indices, pairs, shape
 
 Derivative = Callable[[float], float]
 
@@ -148,7 +148,7 @@ def deltas(network: Network, signals: list[Signals], t: Vector) -> list[Vector]:
     """
     g_prime = ELEMENTWISE[network.hidden].g_prime
     found = [output_delta(network, signals[-1].z, signals[-1].a, t)]
-    for k in reversed(indices(network.layers, signals)[:-1]):
+    for k in reversed(range(len(signals) - 1)):  # the hidden layers, from the last to the first
         w_next = swap_layout(network.layers[k + 1].W)
         found.insert(0, hidden_delta(found[0], w_next, signals[k].z, g_prime))
     return found
@@ -161,7 +161,7 @@ def backward(network: Network, signals: list[Signals], t: Vector) -> list[Layer]
     """
     return [
         Layer(swap_layout(weight_gradient(x, delta)), bias_gradient(delta))
-        for (x, _, _), delta in zip(signals, deltas(network, signals, t))
+        for (x, _, _), delta in pairs(signals, deltas(network, signals, t))
     ]
 
 
@@ -175,7 +175,6 @@ def mean_gradient(gradients: list[Vector]) -> Vector:
 
 
 def _units(w: Matrix, per_unit: Vector) -> range:
-    """The range of j in w[i][j], once every row of w is known to match `per_unit`."""
-    for row in w:
-        indices(row, per_unit)
-    return range(len(per_unit))
+    """The range of j in w[i][j] and in per_unit[j]."""
+    shape(w)  # refuses uneven rows
+    return indices(w[0], per_unit)

@@ -20,12 +20,15 @@ def shape(A: Matrix) -> tuple[int, int]:
 
     Derived in notation.md#shapes.
     """
-    if not A or not A[0]:
-        raise PuremlpError("A matrix needs at least one row and one column.")
-    width = len(A[0])
-    for row in A:
-        if len(row) != width:
-            raise PuremlpError(f"This matrix has rows of {width} and of {len(row)} numbers.")
+    try:
+        width = len(A[0])
+        for row in A:
+            if len(row) != width:
+                raise PuremlpError(f"This matrix has rows of {width} and of {len(row)} numbers.")
+    except (TypeError, IndexError):
+        width = 0
+    if not width:
+        raise PuremlpError("A matrix is a list of rows, each a list of numbers: [[1, 2], [3, 4]].")
     return len(A), width
 
 

@@ -164,7 +164,7 @@ def _output_names(model: Model | Network, outputs: int) -> list[str]:
 
 
 def _checked(gradients: list[Layer], network: Network) -> list[Layer]:
-    shaped = Network(gradients)
+    shaped = Network(gradients, output="identity")  # only for its check of the shapes
     if shaped.sizes != network.sizes:
         raise PuremlpError(
             f"These gradients suit layers of {shaped.sizes}, but the network's are {network.sizes}."

@@ -76,6 +76,7 @@ def problem(rng, widths, hidden="tanh", output="softmax", loss="cross_entropy", 
 def problems(output, loss, m=sizes):
     """Any depth from no hidden layer to three, unequal widths, and any hidden activation."""
     widths = st.lists(st.integers(1, 4), min_size=2, max_size=5)
+    widths = widths.filter(lambda widths: output != "softmax" or widths[-1] > 1)
     hidden = st.sampled_from(list(ELEMENTWISE))
     return st.builds(problem, generators, widths, hidden, st.just(output), st.just(loss), m)
 

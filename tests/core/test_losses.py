@@ -78,6 +78,8 @@ def test_cross_entropy_from_logits(pair):
     z, t = pair[0], softmax(pair[1])
     assert losses.cross_entropy_from_logits(z, t) == close(cross_entropy(softmax(z), t))
     assert losses.cross_entropy_from_logits([0, -800], [0, 1]) == 800
+    with pytest.raises(PuremlpError, match=r"adds up to 1, .* not to 2"):
+        losses.cross_entropy_from_logits([0, 0], [1, 1])
 
 
 @given(vector_pairs(numbers, st.floats(0, 1)))

@@ -26,10 +26,14 @@ def test_dot(pair):
     assert matrix.dot(*pair) == matrix.dot(*reversed(pair))
 
 
+def test_transpose_by_definition():
+    assert matrix.transpose_by_definition(A) == [[1, 4], [2, 5], [3, 6]]
+
+
 @given(chains)
 def test_transpose(chain):
-    assert transpose(A) == [[1, 4], [2, 5], [3, 6]]
     P, Q, _ = chain
+    assert transpose(P) == matrix.transpose_by_definition(P)
     assert transpose(transpose(P)) == P
     assert transpose(matmul(P, Q)) == close(matmul(transpose(Q), transpose(P)))
 
@@ -100,6 +104,7 @@ def test_row_sums():
     [
         (matrix.dot, ([1, 2], [1])),
         (transpose, (RAGGED,)),
+        (matmul, (A, [1, 2, 3])),
         (matmul, (RAGGED, transpose(A))),
         (matmul, (transpose(A), RAGGED)),
         (matmul_by_definition, (A, A)),

@@ -54,13 +54,13 @@ def test_a_network_describes_itself():
 
 
 def test_the_loss_defaults_to_the_one_that_suits_the_output():
-    network = Network(LAYERS)
+    network = Network(LAYERS[:1])
     assert (network.hidden, network.output, network.loss) == ("tanh", "softmax", "cross_entropy")
     assert Network(LAYERS, output="identity").loss == "squared_error"
 
 
 def test_a_network_copies_its_layers():
-    Network(LAYERS).layers[0].W[0][0] = 99
+    Network(LAYERS[:1]).layers[0].W[0][0] = 99
     assert LAYERS[0].W[0][0] == 1
 
 
@@ -76,8 +76,13 @@ def test_a_network_copies_its_layers():
         ([LAYERS[0], Layer([[1, 2, math.inf]], [0])], {}, "Layer 2 holds infinity"),
         (LAYERS, {"hidden": "softmax"}, "hidden activation must be 'tanh' or 'relu'"),
         (LAYERS, {"output": "swish"}, "output activation .* not 'swish'"),
+        (LAYERS, {}, "Softmax of one unit"),
         (LAYERS, {"loss": "hinge"}, "loss must be"),
-        (LAYERS, {"output": "relu", "loss": "cross_entropy"}, "must be 'softmax', not 'relu'"),
+        (
+            LAYERS,
+            {"output": "relu", "loss": "cross_entropy"},
+            "'cross_entropy', .* 'softmax', not 'relu'",
+        ),
     ],
 )
 def test_a_malformed_network_is_refused(layers, options, message):

@@ -8,9 +8,9 @@ def test_shape():
     assert shape([[1, 2, 3], [4, 5, 6]]) == (2, 3)
     with pytest.raises(PuremlpError, match="rows of 2 and of 1"):
         shape([[1, 2], [3]])
-    for empty in ([], [[]]):
-        with pytest.raises(PuremlpError, match="at least one row"):
-            shape(empty)
+    for no_matrix in ([], [[]], [1, 2], [[1], 2], 3):
+        with pytest.raises(PuremlpError, match="a list of rows"):
+            shape(no_matrix)
 
 
 def test_indices():

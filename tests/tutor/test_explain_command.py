@@ -112,7 +112,7 @@ def test_a_saved_models_row_from_a_file(run, tmp_path, header):
         (TYPED | {"layers": [{"w": [[1, 2]], "b": [0]}]}, '2 columns in "w"'),
         (TYPED | {"layers": [{"W": [[1, 10**400]], "b": [0]}]}, "finite number"),
         (TYPED | {"x": [1]}, "inputs: 2, not 1"),
-        ({"layers": TYPED["layers"]}, 'no "x"'),
+        ({"layers": TYPED["layers"], "output": "sigmoid"}, 'no "x"'),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -55,8 +55,6 @@ def worksheet(
             f"sizes lists the inputs, then each layer's units, such as 2, 3, 2, not {sizes!r}."
         )
     _require_small(list(sizes))
-    if output == "softmax" and sizes[-1] == 1:
-        raise PuremlpError("Softmax of one unit is always 1. Use two, or a sigmoid output.")
     rng = Random(seed)
 
     def tenths(count: int) -> Vector:
