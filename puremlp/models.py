@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from os import PathLike
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 from .core.errors import PuremlpError
 from .core.kernels import pack
@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 SAMPLE = 300  # training records kept for `diagnose`
 
 Targets = Classes | Quantities
+
+
+class NotTrained(PuremlpError, AttributeError):
+    """Something was asked of a model that only training gives it."""
 
 
 class Model:
@@ -157,7 +161,6 @@ class Model:
 
     def encode(self, X: Any) -> Matrix:
         """The rows as the network sees them: filled in, scaled and one-hot."""
-        self._require_fitted()
         return list(self.encoder_.encode(self.encoder_.align(as_rows(X), column_names(X))))
 
     def predict(self, X: Any) -> list[Any]:
@@ -167,6 +170,8 @@ class Model:
     def score(self, X: Any, y: Any) -> float:
         """A Classifier's accuracy on these rows, or a Regressor's R²."""
         outputs = self._outputs(X)
+        if len(outputs) == 1 and isinstance(self, Regressor):
+            raise PuremlpError(metrics.ONE_ROW)
         return type(self)._score(outputs, self.targets_.encode(as_labels(y, len(outputs))))
 
     def diagnose(self, X: Any = None, y: Any = None) -> "Diagnosis":
@@ -176,28 +181,20 @@ class Model:
         """
         from .tutor.diagnose import diagnose
 
-        self._require_fitted()
+        run = self.network_, self.history_, self.settings_
         sample, given = self._sample, X is not None or y is not None
         if given:
-            inputs = self.encode(X)
-            sample = _sample(Records(inputs, self.targets_.encode(as_labels(y, len(inputs)))))
+            sample = _sample(_known_records(X, y, self.encoder_, self.targets_))
         if sample is None:
             raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
-        return diagnose(
-            self.network_,
-            self.history_,
-            self.settings_,
-            sample,
-            self.targets_,
-            self._finished,
-            given,
-        )
+        if not sample.inputs:
+            raise PuremlpError("None of these labels is among the model's classes.")
+        return diagnose(*run, sample, self.targets_, self._finished, given)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one JSON file, which `load` opens."""
         from .training import model_file
 
-        self._require_fitted()
         parts = {name: getattr(self, name + "_") for name in model_file.Saved._fields}
         model_file.write(path, model_file.Saved(**parts))
 
@@ -240,12 +237,17 @@ class Model:
     def _learn_targets(self, labels: list[Any], settings: Settings) -> Targets:
         raise NotImplementedError
 
-    def _require_fitted(self) -> None:
-        if "network_" not in vars(self):
-            raise PuremlpError("This model has not been trained yet: call fit(X, y) first.")
+    if not TYPE_CHECKING:  # or a type checker would accept any attribute
+
+        def __getattr__(self, name: str) -> NoReturn:
+            learned = name.endswith("_") and not name.startswith("_")
+            if learned and "network_" not in vars(self):
+                raise NotTrained("This model has not been trained yet: call fit(X, y) first.")
+            raise AttributeError(
+                f"{type(self).__name__} has no attribute {name!r}", name=name, obj=self
+            )
 
     def _outputs(self, X: Any) -> Matrix:
-        self._require_fitted()
         rows = self.encoder_.align(as_rows(X), column_names(X))
         outputs = loop.outputs_of(self.network_, pack(self.encoder_.encode(rows)))
         if not _finite(outputs):
@@ -302,17 +304,21 @@ def load(path: str | PathLike[str]) -> Classifier | Regressor:
 
 
 def _held_out(pair: Any, encoder: Encoder, targets: Targets) -> Records | None:
-    """The held-out records, less those of a class that training never saw, which have no loss."""
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise PuremlpError("held_out is a pair: (X, y).")
     try:
-        rows = encoder.align(as_rows(pair[0]), column_names(pair[0]))
-        inputs = pack(encoder.encode(rows))
-        encoded = targets.encode(as_labels(pair[1], len(rows)))
+        records = _known_records(pair[0], pair[1], encoder, targets)
     except PuremlpError as error:
         raise PuremlpError(f"In the held-out rows: {error}") from None
+    return records if records.inputs else None
+
+
+def _known_records(X: Any, y: Any, encoder: Encoder, targets: Targets) -> Records:
+    """The encoded rows, less those of a class that training never saw, which have no loss."""
+    rows = encoder.align(as_rows(X), column_names(X))
+    inputs, encoded = pack(encoder.encode(rows)), targets.encode(as_labels(y, len(rows)))
     known = [n for n, t in enumerate(encoded) if any(t) or isinstance(targets, Quantities)]
-    return Records([inputs[n] for n in known], [encoded[n] for n in known]) if known else None
+    return Records([inputs[n] for n in known], [encoded[n] for n in known])
 
 
 def _sample(records: Records) -> Records:

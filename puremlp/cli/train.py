@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     columns = {name: getattr(arguments, name) for name in ("label", "drop", "keep", "one_hot")}
     options = columns | reading_options(arguments)
     X, y = read_labelled(arguments.file, arguments.labels, task=arguments.task, **options)
-    tell(*describe(X, y))
+    tell(*describe(X, y), *_overrules(arguments, X, y))
     require_classes(y)
     kind = Classifier if y.task == "classification" else Regressor
     announced = False
@@ -105,6 +105,15 @@ def _refuse_early(arguments: argparse.Namespace) -> None:
         if output is not None:
             require_writable(output, taken)
             taken.append(output)
+
+
+def _overrules(arguments: argparse.Namespace, X: Rows, y: Labels) -> Iterable[str]:
+    """How to undo the guesses that are most often wrong."""
+    if len(X.dropped) > len(arguments.drop):
+        yield "To use a dropped column after all, name it with --keep."
+    numeric = X.columns and not isinstance(y[0], str)
+    if arguments.task is None and y.task == "classification" and numeric and len(set(y)) > 2:
+        yield "If the label is an amount and not a class, add --task regression."
 
 
 def _stages(arguments: argparse.Namespace, X: Rows, y: Labels) -> Iterable[Stage]:

@@ -12,6 +12,7 @@ from .features import labels_from, leave_out_unlabelled, rows_from
 from .header import find, listing, looks_like_header, names_from, numbered, take_header
 from .numerals import is_number
 from .opening import FilePath
+from .roles import is_id_name
 from .sheet import Sheet, read_sheet
 from .summary import categorical_columns, counted, some
 from .table import Labels, Rows
@@ -58,6 +59,8 @@ class Match:
             if label_place is None and layout.label in self.names and header:
                 label_place = self.names.index(layout.label)
             self.places = _by_position(sheet, layout, label_place)
+            if header:
+                _note_taken(sheet, [self.names[self.places[name]] for name in layout.features])
         self.label_place = self.places.get(layout.label) if label_place is None else label_place
 
     def rows(self) -> Rows:
@@ -163,6 +166,16 @@ def _by_position(sheet: Sheet, layout: Layout, label_place: int | None) -> dict[
     if any(_places(other, features) != places for _, other in fitting):
         sheet.notes.append(f"Took the columns to be {what}. A header would leave no doubt.")
     return {name: j for j, name in enumerate(order)}
+
+
+def _note_taken(sheet: Sheet, taken: list[str]) -> None:
+    """Say which named columns stand in for a model's unnamed ones, and refuse an id among them."""
+    for name in filter(is_id_name, taken):
+        raise PuremlpError(
+            f"The model's columns have no names, and by its place {name!r} would be taken for a "
+            "feature. Delete that column, or name it with --label to have it ignored."
+        )
+    sheet.notes.append(f"The model's columns have no names. By their places, took {some(taken)}.")
 
 
 def _places(order: list[str], features: list[str]) -> list[int]:

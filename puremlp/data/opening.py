@@ -14,11 +14,16 @@ from ..core.errors import PuremlpError
 FilePath = str | os.PathLike[str]
 
 
+def require_path(path: object) -> None:
+    """Refuse an open file, or anything else that is not a file's path."""
+    if not isinstance(path, str | os.PathLike):
+        raise PuremlpError(f"Give the path of a file, not a {type(path).__name__}.")
+
+
 @contextmanager
 def open_bytes(path: FilePath, limit: int | None = None) -> Iterator[BinaryIO]:
     """The file's bytes, unpacked if it is gzipped. Whatever goes wrong is a PuremlpError."""
-    if not isinstance(path, str | os.PathLike):
-        raise PuremlpError(f"Give the path of a file, not a {type(path).__name__}.")
+    require_path(path)
     limit = limit or limits.FILE_BYTES
     try:
         with open(path, "rb") as opened:

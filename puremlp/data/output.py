@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import PuremlpError
-from .opening import FilePath
+from .opening import FilePath, require_path
 
 
 def require_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> None:
@@ -15,6 +15,7 @@ def require_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> 
 
     Call it before the work starts, so that no result is lost to a mistyped name.
     """
+    require_path(path)
     try:
         _require_writable(path, Path(os.path.realpath(path)), filter(None, inputs))
     except OSError as error:

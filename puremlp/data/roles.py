@@ -16,6 +16,7 @@ MOST_CATEGORIES = 250
 
 _ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*")
 _MAYBE_ID_NAME = re.compile(r"(.* )?(no|nr|number|code)|index|idx|row|rownames|nomor|")
+_QUANTITY_NAME = re.compile(r"x|t|age|time|(year|month|week|day|hour|minute|second)s?( .*)?")
 _TOTAL = re.compile(r"(grand )?totals?|sum|average|mean|jumlah|summe|gesamt", re.IGNORECASE)
 
 
@@ -56,17 +57,22 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
     if index or column.name.startswith("Unnamed: 0"):
         return "it is an unnamed index"
     name, rarely_repeats = _words_of(column.name), column.distinct > 0.9 * column.filled
-    if (_ID_NAME.fullmatch(name) and (varied or len(column.numbers) > FEW)) or (
+    if (is_id_name(column.name) and (varied or len(column.numbers) > FEW)) or (
         _MAYBE_ID_NAME.fullmatch(name) and rarely_repeats
     ):
         return "it is an id"
     if column.kind == "numbers" and column.filled >= FEW:
-        if may_count and unique and _counts_rows(column):
+        if may_count and unique and _counts_rows(column) and not _QUANTITY_NAME.fullmatch(name):
             return "it numbers the rows"
         long = sum(number >= 10_000 for number in column.numbers) > 0.9 * column.distinct
         if unnamed and first and may_count and long and rarely_repeats:
             return "it looks like an id: long whole numbers that hardly repeat"
     return None
+
+
+def is_id_name(name: str) -> bool:
+    """Whether a column's name says that it is an id, as PassengerId does."""
+    return bool(_ID_NAME.fullmatch(_words_of(name)))
 
 
 def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] | None:
@@ -92,7 +98,8 @@ def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] 
 def task_of(label: Column, columns: list[Column]) -> str:
     """For a label of numbers: classification if they are few and whole, or else regression."""
     many_allowed = category(label.name) in ("label", "class") or _are_images(columns)
-    few = label.distinct <= 2 or label.has_classes(100 if many_allowed else MOST_CLASSES)
+    few = label.distinct <= (FEW if many_allowed and label.whole else 2)
+    few = few or label.has_classes(100 if many_allowed else MOST_CLASSES)
     return "classification" if few else "regression"
 
 

@@ -120,7 +120,7 @@ class Encoder(NamedTuple):
 
 def standardised(values: Sequence[float]) -> Numbers:
     """The scaling that gives these values a mean of 0 and a standard deviation of 1."""
-    if min(values) == max(values):
+    if math.isclose(min(values), max(values), rel_tol=1e-14):  # constant, but for rounding
         return Numbers(float(values[0]), float(values[0]), max(abs(float(values[0])), 1.0))
     mean = _mean(values)
     return Numbers(mean, mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values)))

@@ -88,6 +88,10 @@ def fold_stages(X: Rows, y: Labels, k: int, seed: int | None, then_all: bool) ->
     """A run for each of k folds and, with `then_all`, a last one on every row."""
     if y.task == "regression" and len(y) < 2 * k:
         raise PuremlpError(f"R² needs two rows in each fold, and {len(y)} rows cannot fill {k}.")
+    if y.task == "classification" and len(counts := Counter(y).most_common()) == 2:
+        rare, rows = counts[1]
+        if rows == 1:
+            raise PuremlpError(f"The class {rare!r} has one row, so one fold could not learn it.")
     for n, split in enumerate(folds(X, y, k, seed, y.task == "classification"), 1):
         yield Stage(f"fold {n} of {k}", *split, later=k - n + then_all)
     if then_all:
@@ -105,6 +109,8 @@ def conduct(
     model = None
     try:
         for stage in stages:
+            if task == "regression" and stage.held_out and len(stage.held_out[1]) < 2:
+                raise PuremlpError(metrics.ONE_ROW)
             model, epochs = start(stage)
             for _ in epochs:
                 pass

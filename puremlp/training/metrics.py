@@ -8,6 +8,8 @@ from typing import Any
 from ..core.losses import argmax
 from ..core.shapes import Matrix, pairs
 
+ONE_ROW = "R² compares rows with each other, so it needs at least two to score on."
+
 
 def accuracy(outputs: Matrix, targets: Matrix) -> float:
     """The share of records whose largest output is at the 1 of their one-hot target."""

@@ -8,7 +8,7 @@ from .. import limits
 from ..core.errors import PuremlpError
 from ..core.losses import argmax, one_hot
 from ..core.shapes import Matrix, Vector
-from ..data.cells import read_cell
+from ..data.cells import category, read_cell
 from .encoding import Numbers, standardised
 
 
@@ -47,7 +47,10 @@ class Classes(NamedTuple):
                 f"The model's labels are like {self.labels[0]!r}, but these are like {y[0]!r}."
             )
         unseen = [0.0] * self.width
-        return [targets.get(label, unseen) for label in y]
+        spellings = {category(label): t for label, t in targets.items() if isinstance(label, str)}
+        for label in set(y) - set(targets):  # "yes" for "Yes", where training knew no "yes"
+            targets[label] = spellings.get(category(str(label)), unseen)
+        return [targets[label] for label in y]
 
     def decode(self, output: Vector) -> Any:
         return self.labels[argmax(output)]

@@ -113,3 +113,13 @@ def test_a_model_of_idx_images_predicts_images_and_tables(puremlp, predict, tmp_
     assert predict(images)[0] == predict(labelled, "--label 1")[0] == answers
     assert predict([["label", *(f"pixel{j}" for j in range(64))], *labelled])[0] == answers
     assert "name it with --label" in predict(labelled)[1]
+
+
+def test_an_id_is_never_taken_for_an_unnamed_feature(puremlp, tmp_path):
+    (tmp_path / "xor.csv").write_text("0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
+    (tmp_path / "new.csv").write_text("Id,a,b\n1,1,0\n2,1,1\n")
+    puremlp("train xor.csv --label 3 --save xor.json")
+    refused = puremlp("predict xor.json new.csv")
+    assert refused.status == 1 and "'Id' would be taken" in refused.err
+    mended = puremlp("predict xor.json new.csv --label Id")
+    assert mended.out.split() == ["prediction", "1", "0"] and "took a, b" in mended.err

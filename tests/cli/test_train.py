@@ -95,7 +95,7 @@ def test_every_setting_is_an_option_with_the_models_default(puremlp):
     asked = Settings([4, 3], "sigmoid", "momentum", 0.5, None, 2, 0.25, False, "uniform", 7)
     assert load("m.json").settings_ == asked
     puremlp("train table.csv --label kind --save m.json")
-    assert load("m.json").settings_ == Classifier().fit([[0], [1]], [0, 1]).settings_
+    assert load("m.json").settings_ == Classifier().fit(*read_csv("table.csv", "kind")).settings_
 
 
 def test_a_finding_comes_with_an_option_to_try(puremlp):
@@ -172,3 +172,11 @@ def test_ctrl_c_among_folds_keeps_the_last_finished_model(puremlp, monkeypatch, 
     monkeypatch.setattr(Progress, "step", step)
     status, _, err = puremlp(TRAIN + " --folds 3 --save m.json")
     assert (status, f"scored in {kept}" in err) == (130, True)
+
+
+def test_a_score_that_cannot_exist_is_refused_before_training(puremlp, tmp_path):
+    (tmp_path / "rare.csv").write_text("x,label\n" + "0.5,ok\n" * 20 + "0.7,fraud\n")
+    assert "'fraud' has one row" in puremlp("train rare.csv --folds 5").err
+    (tmp_path / "line.csv").write_text("x,y\n0.1,0.5\n0.2,0.7\n0.3,0.9\n")
+    (tmp_path / "one.csv").write_text("x,y\n0.4,1.1\n")
+    assert "needs at least two" in puremlp("train line.csv --test one.csv").err

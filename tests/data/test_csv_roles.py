@@ -42,7 +42,13 @@ def test_a_misleading_column_is_dropped_and_said(tmp_path, name, cells, reason):
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("price", SCATTERED), ("humid", SCATTERED), ("shop_id", MIXED), ("NO", [0.5, 0.25] * 15)],
+    [
+        ("hours", range(1, 31)),
+        ("price", SCATTERED),
+        ("humid", SCATTERED),
+        ("shop_id", MIXED),
+        ("NO", [0.5, 0.25] * 15),
+    ],
 )
 def test_a_feature_that_resembles_an_id_is_kept(tmp_path, name, cells):
     assert read_csv(write(tmp_path, with_column(name, cells, first=True)), "kind")[0].dropped == {}

@@ -76,6 +76,23 @@ def test_a_class_that_training_never_saw_counts_as_wrong():
         model.score(X, list(map(str, y)))
 
 
+def test_labels_are_scored_in_any_case():
+    model = Classifier(epochs=20).fit(X, ["ABC"[k] for k in y])
+    assert model.score(X, [f" {'abc'[k]}" for k in y]) > 0.9
+
+
+def test_an_untrained_model_says_so():
+    for ask in (lambda m: m.classes_, lambda m: m.diagnose(), lambda m: m.save("model.json")):
+        with pytest.raises(PuremlpError, match="not been trained"):
+            ask(Classifier())
+    assert not hasattr(Regressor(epochs=0).fit(X, y), "classes_")
+
+
+def test_one_row_has_no_r_squared():
+    with pytest.raises(PuremlpError, match="at least two"):
+        Regressor(epochs=0).fit(X, y).score(X[:1], y[:1])
+
+
 def test_probabilities_follow_the_classes():
     model = Classifier(epochs=20).fit(X, ["cba"[k] for k in y])
     for p, label in zip(model.predict_proba(X), model.predict(X), strict=True):
@@ -96,7 +113,8 @@ def test_categories_and_gaps_are_encoded_from_the_training_rows():
 
 
 def test_a_constant_column_is_harmless():
-    assert Classifier(epochs=0).fit([[0.1]] * 3, [0, 1, 0]).encode([[0.1]]) == [[0]]
+    model = Classifier(epochs=0).fit([[0.3], [0.1 + 0.2], [0.3]], [0, 1, 0])
+    assert model.encode([[0.31]]) == [[pytest.approx(0.01)]]
 
 
 def test_pixels_share_one_scale_and_other_wide_tables_do_not():

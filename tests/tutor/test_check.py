@@ -161,6 +161,7 @@ def test_the_worst_entry_is_shown_in_the_learners_layout(style, edit, place):
         ([("W2 @ A1", "W2.T @ A1"), ("W2.T @ dZ2", "W2 @ dZ2")], "transpose the second layer's"),
         ([("W1 @ X", "W1.T @ X"), ("W2 @ A1", "W2.T @ A1")], "transpose both layers'"),
         ([("X.shape[1]", "X.shape[0]")], "1.75 times the right answer"),
+        ([("X.shape[1]", "Y.size")], "look at what you divide by"),
         ([("dg(Z1)", "dg(Z1 + 1)")], "look at the hidden delta"),
         ([("@ A1.T", "@ Z1.T")], "turns the delta into dW2"),
         ([("return dW1", "return 0 * dW1")], "dW1 is all zeros"),

@@ -22,6 +22,9 @@ def unknown_card(attempts: list[Attempt], form: Form, unexplained: list[int]) ->
     clue = next(_other_forward_passes(attempts, form), None)
     if clue:
         topic = "forward"
+    elif _share_a_factor(attempts[0]):
+        clue = "All four are off by one factor, so look at what you divide by, and how often."
+        topic = "dW"
     elif dW2 in unexplained and db2 in unexplained:
         clue = "Both output gradients are wrong, so look at the forward pass and the output delta."
         topic = "output delta"
@@ -66,6 +69,12 @@ def _other_forward_passes(attempts: list[Attempt], form: Form) -> Iterator[str]:
         for flipped, which in FLIPS.items():
             if fits(form.activation, flipped):
                 yield f"Your forward pass seems to transpose {which} weights, and should not."
+
+
+def _share_a_factor(attempt: Attempt) -> bool:
+    trial, gradients = attempt
+    first, *others = (_multiple(gradients[k], trial.measured[k]) or 0 for k in (dW1, db1, dW2, db2))
+    return first != 0 and abs(first - 1) > CLOSE and all(abs(c / first - 1) < 1e-4 for c in others)
 
 
 def _pattern(attempts: list[Attempt], k: int) -> str:
