@@ -1,73 +1,31 @@
-"""The built site, a server for it, and Chromium.
-
-The core's tests also run inside Pyodide, so what only these fixtures need is imported in them.
-"""
+"""The built site, a server for it, and Chromium."""
 
 import os
-import sys
 from pathlib import Path
 
 import pytest
 
-from .programs import require
-
-ROOT = Path(__file__).resolve().parents[1]
-SUB_PATH = "some/sub-path"
-CHROMIUM_ARGUMENTS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
+from . import browsing
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The folder of a strict build. PUREMLP_SITE can name one that is built already."""
-    import subprocess
-
     if built := os.environ.get("PUREMLP_SITE"):
         return Path(built).resolve()
-    require("npm")
-    folder = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stdout + done.stderr
-    return folder
+    return browsing.build_site(tmp_path_factory.mktemp("site"))
 
 
 @pytest.fixture(scope="session")
 def site_url(site):
-    """The site's address on this machine, under a sub-path. It ends in a slash."""
-    from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-    from threading import Thread
-
-    class Handler(SimpleHTTPRequestHandler):
-        def __init__(self, *arguments):
-            super().__init__(*arguments, directory=site)
-
-        def translate_path(self, path):
-            before, found, rest = path.partition(f"/{SUB_PATH}/")
-            return super().translate_path(f"/{rest}" if found and not before else "/not-found")
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}/"
-        server.shutdown()
+    with browsing.served(site) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
 def browser():
-    program = require("chromium", "chromium-browser", "google-chrome")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_ARGUMENTS)
+    with browsing.chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
-"""Time puremlp: python -m tests.benchmark [training] [features] [commands] [pyodide]
+"""Time puremlp: python -m tests.benchmark [training] [features] [commands] [pyodide] [playground]
 
-With no name, all four run. Each prints a Markdown table.
+With no name, all of them run. Each prints a Markdown table.
 """
 
 import argparse
@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..wheel import ROOT, build_wheel, in_pyodide
-from . import commands, features, training
+from . import commands, features, playground, training
 
-PARTS = ["training", "features", "commands", "pyodide"]
+PARTS = ["training", "features", "commands", "pyodide", "playground"]
 
 IN_PYODIDE = """
 import sys
@@ -43,3 +43,5 @@ if "pyodide" in parts:
     with TemporaryDirectory() as folder:
         print("\nIn Pyodide, under Node")
         print(in_pyodide(build_wheel(folder), IN_PYODIDE, ROOT / "tests", ROOT / "docs"))
+if "playground" in parts:
+    playground.report()

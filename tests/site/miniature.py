@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from ..conftest import ROOT
+from ..wheel import ROOT
 
 COPIED = ["docs/tooling", "docs/package-lock.json", "docs/package.json", "puremlp/tutor/lessons.py"]
 

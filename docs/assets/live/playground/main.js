@@ -101,7 +101,10 @@ async function share() {
 }
 
 const CLICKS = {
-  play: () => trainer.play(!trainer.playing),
+  play() {
+    trainer.play(!trainer.playing);
+    showPlaying(); // at once, even while Python is still loading
+  },
   step: () => trainer.step(),
   restart() {
     trainer.playing = false;
