@@ -16,9 +16,9 @@ Numbers = Sequence[float]
 Dots = Callable[[Iterable[Numbers], Iterable[Numbers]], Matrix]
 
 # Break-even points, roughly measured: being somewhat off costs little.
-LONGEST_UNROLLED = 12 if hasattr(math, "sumprod") else 100
+LONGEST_UNROLLED = 16 if hasattr(math, "sumprod") else 100
 SHORTEST_SPARSE = 24  # entries in a vector
-DENSEST_SPARSE = 0.55  # the share of them that are not zero
+DENSEST_SPARSE = 0.6  # the share of them that are not zero
 LONGEST_ZIPPED = 1000  # an iterator for each of more vectors keeps the garbage collector busy
 FEW = 12  # rows or columns: too few to repay a search for zeros, or a transpose
 
@@ -68,7 +68,7 @@ def pack(records: Iterable[Vector]) -> Matrix:
     Derived in fast-matmul.md#skipping-zeros.
     """
     records = iter(records)
-    first = list(islice(records, 64))
+    first = list(islice(records, 16))
     if not _mostly_zeros(first):  # tuples, like any other columns: Python tunes a loop to one type
         return cast(Matrix, [*map(tuple, chain(first, records))])
     return cast(Matrix, _packed(chain(first, records), len(first[0])))
@@ -95,7 +95,7 @@ def flip(A: Matrix) -> Matrix:
         return flipped
     height, width = shape(A)
     if not isinstance(A[0], _Sparse):
-        return [[*column] for column in zip(*A)]
+        return [*map(list, zip(*A))]
     places: list[list[int]] = [[] for _ in range(width)]
     values: Matrix = [[] for _ in range(width)]
     for i, row in enumerate(cast("list[_Sparse]", A)):
@@ -115,9 +115,9 @@ def product(A: Matrix, B: Matrix) -> Matrix:
     if isinstance(columns[0], _Sparse):
         return _times_sparse(A, columns)
     if k >= SHORTEST_SPARSE:
-        if len(A) >= FEW and _mostly_zeros(columns):
+        if len(A) >= FEW and _mostly_zeros([columns[0], columns[-1]]):
             return _times_sparse(A, _packed(columns, k))
-        if len(columns) >= FEW and k <= LONGEST_ZIPPED and _mostly_zeros(A):
+        if len(columns) >= FEW and k <= LONGEST_ZIPPED and _mostly_zeros([A[0], A[-1]]):
             return _combinations(_packed(A, k), B)
     return _dots(k)(A, columns)
 
@@ -125,14 +125,14 @@ def product(A: Matrix, B: Matrix) -> Matrix:
 def _times_sparse(A: Matrix, columns: Sequence[_Sparse]) -> Matrix:
     """Column j of A·B needs only those columns of A that meet a non-zero in column j of B."""
     if min(len(A), len(columns)) >= FEW and len(A[0]) <= LONGEST_ZIPPED:
-        return [[*row] for row in zip(*_combinations(columns, [*zip(*A)]))]
+        return [*map(list, zip(*_combinations(columns, [*zip(*A)])))]
     # Or, with no transpose, pick those entries out of each row of A.
     zeros = [0.0] * len(A)
     result = [
         _dots(len(b.values))([b.values], map(_picker(b.places), A))[0] if b.values else zeros
         for b in columns
     ]
-    return [[*row] for row in zip(*result)]
+    return [*map(list, zip(*result))]
 
 
 def _combinations(weights: Iterable[_Sparse], vectors: Sequence[Numbers]) -> Matrix:
@@ -156,8 +156,8 @@ def _packed(vectors: Iterable[Numbers], length: int) -> list[_Sparse]:
     return [_Sparse(length, (*compress(places, v),), (*filter(None, v),)) for v in vectors]
 
 
-def _mostly_zeros(vectors: Sequence[Numbers]) -> bool:
-    sample, length = vectors[:: len(vectors) // 8 + 1], len(vectors[0])
+def _mostly_zeros(sample: Sequence[Numbers]) -> bool:
+    length = len(sample[0])
     non_zeros = sum([len([*filter(None, v)]) for v in sample])
     return length >= SHORTEST_SPARSE and non_zeros <= DENSEST_SPARSE * length * len(sample)
 

@@ -50,7 +50,7 @@ def cross_entropy(y: Vector, t: Vector) -> float:
 
     Derived in losses.md#cross-entropy.
     """
-    return -sum([_t_ln_y(t_i, y_i) for y_i, t_i in pairs(y, t) if t_i != 0])
+    return -sum([_t_ln_y(t_i, y_i) for y_i, t_i in pairs(y, t) if t_i != 0.0])
 
 
 def cross_entropy_gradient(y: Vector, t: Vector) -> Vector:
@@ -129,15 +129,15 @@ def _adding_up_to_1(t: Vector) -> Vector:
 
 def _t_ln_y(t: float, y: float) -> float:
     """t ln y, with its limits at y = 0 in place of an epsilon."""
-    if y < 0:
+    if y < 0.0:
         raise PuremlpError("Cross-entropy needs probabilities: every y lies between 0 and 1.")
-    if t == 0:
+    if t == 0.0:
         return 0.0
     return t * math.log(y) if y else -math.inf
 
 
 def _t_over_y(t: float, y: float) -> float:
     """t / y, with its limits at y = 0."""
-    if t == 0:
+    if t == 0.0:
         return 0.0
     return t / y if y else math.inf

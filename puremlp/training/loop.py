@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..core import batch
 from ..core.errors import PuremlpError
@@ -90,7 +90,8 @@ def train(
         if not whole_set:
             records = shuffled(records, rng)
         theta = flatten(network.layers)  # read afresh: a weight may have been edited by hand
-        loss, outputs = 0.0, []
+        loss = 0.0
+        outputs: list[Any] = []  # each record's column of A
 
         for step, (X, Y) in enumerate(whole_set or _batches(records, size), 1):
             signals = batch.forward(network, X)
@@ -100,7 +101,7 @@ def train(
             theta = optimizer.step(theta, flatten(gradients))
 
             loss += _summed_loss(network, signals, Y) / N
-            outputs += transpose(signals[-1].A)
+            outputs += zip(*signals[-1].A)
             if not math.isfinite(loss + sum(theta)):
                 raise overflow(len(losses) + 1, settings)
             network.layers = unflatten(theta, network.layers)
