@@ -4,6 +4,7 @@ Nothing here changes a result beyond rounding, and no equation knows that it exi
 """
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, compress, islice, repeat
@@ -16,7 +17,7 @@ Numbers = Sequence[float]
 Dots = Callable[[Iterable[Numbers], Iterable[Numbers]], Matrix]
 
 # Break-even points, roughly measured: being somewhat off costs little.
-LONGEST_UNROLLED = 16 if hasattr(math, "sumprod") else 100
+LONGEST_UNROLLED = 16 if hasattr(math, "sumprod") and sys.platform != "emscripten" else 100
 SHORTEST_SPARSE = 24  # entries in a vector
 DENSEST_SPARSE = 0.6  # the share of them that are not zero
 LONGEST_ZIPPED = 1000  # an iterator for each of more vectors keeps the garbage collector busy
@@ -111,6 +112,9 @@ def product(A: Matrix, B: Matrix) -> Matrix:
     Derived in fast-matmul.md#choosing-the-route.
     """
     k = len(B)
+    if k == 1:  # nothing to add up, as in dW for a batch of one
+        row = [*B[0]]
+        return [[a * b for b in row] for (a,) in A]
     columns: Sequence[Any] = B.columns if type(B) is _Fixed else [*zip(*B)]
     if isinstance(columns[0], _Sparse):
         return _times_sparse(A, columns)

@@ -89,7 +89,6 @@ JOBS = {
     "Encoding 500 images": lambda n: encode(*look_alikes(500), n),
     "`save`, 13,000 weights": lambda n: partial(image_model(n).save, "model.json"),
     "`load`, 13,000 weights": reopen,
-    "`explain`, 2-4-3": lambda n: explained(4 * n, *datasets.three_class()),
     "`explain`, 784-16-10": lambda n: explained(16 * n, *look_alikes(20)),
     "`check`, right code (one size)": lambda n: checked(SOLUTION),
     "`check`, an unknown mistake (one size)": lambda n: checked(
