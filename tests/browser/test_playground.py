@@ -244,3 +244,9 @@ def test_everything_fits_a_projector_and_nothing_overhangs_a_dark_phone(open_pag
     expect(part(page, "plane")).to_be_in_viewport(ratio=0.99)
     part(page, "network").scroll_into_view_if_needed()
     expect(button(page, "Play")).to_be_in_viewport()
+
+
+def test_play_pressed_while_the_page_still_loads_is_not_lost(page):
+    page.goto("playground/", wait_until="commit")
+    button(page, "Play").click()
+    expect(labelled(page, "Epoch")).not_to_have_text("0", timeout=PATIENCE)

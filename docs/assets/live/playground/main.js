@@ -101,10 +101,7 @@ async function share() {
 }
 
 const CLICKS = {
-  play() {
-    trainer.play(!trainer.playing);
-    showPlaying(); // at once, even while Python is still loading
-  },
+  play: () => trainer.play(!trainer.playing),
   step: () => trainer.step(),
   restart() {
     trainer.playing = false;
@@ -147,6 +144,7 @@ form.addEventListener("input", ({ target }) => target.type === "range" && restar
 // Left to the theme, N and P would turn the page and lose the run.
 form.addEventListener("keydown", (event) => event.stopPropagation());
 for (const [name, act] of Object.entries(CLICKS)) {
+  controls[name].disabled = false; // until now, a click would have been lost
   controls[name].addEventListener("click", async () => {
     try {
       await act();
