@@ -94,7 +94,7 @@ def weight_gradient(dZ: Matrix, A_prev: Matrix) -> Matrix:
     dZ is units × m and A_prev is inputs × m, so dW has the shape of W.
     Derived in batch-backpropagation.md#weight-gradient.
     """
-    m = len(dZ[0])
+    _, m = shape(dZ)
     return matmul(scale(1 / m, dZ), transpose(A_prev))
 
 
