@@ -18,6 +18,7 @@ from ...core.errors import PuremlpError
 from ...core.matrix import transpose
 from ...core.scalar import swap_layout
 from ...core.shapes import Matrix, shape
+from ...training.inputs import plain
 from .forms import GRADIENTS, Form
 from .trials import Trial, column
 
@@ -51,7 +52,7 @@ def run(function: Function, form: Form, trial: Trial) -> list[Result] | Crash:
     try:
         with warnings.catch_warnings(action="ignore"):  # NumPy's, when a trial overflows
             returned = function(*deepcopy(arguments))
-            returned = _plain(list(returned) if isinstance(returned, Iterator) else returned)
+            returned = _nested_lists(list(returned) if isinstance(returned, Iterator) else returned)
     except (Exception, SystemExit) as error:
         return crash(error)
     if not isinstance(returned, list) or len(returned) != len(GRADIENTS):
@@ -142,11 +143,11 @@ def _result(value: Any, gradient: tuple[int, str], measured: Matrix, form: Form)
     return Result(numbers, "" if fits else f"the wrong shape: {got}, where {wanted} is needed")
 
 
-def _plain(value: Any, depth: int = 3) -> Any:
+def _nested_lists(value: Any, depth: int = 3) -> Any:
     """Tuples, and NumPy's arrays and numbers, as Python's lists and numbers."""
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = plain(value)
     if depth and isinstance(value, list | tuple):
-        return [_plain(entry, depth - 1) for entry in value]
+        return [_nested_lists(entry, depth - 1) for entry in value]
     return value
 
 

@@ -10,6 +10,7 @@ from ...core.losses import one_hot
 from ...core.network import Network
 from ...core.shapes import Vector
 from ...data.cells import category, read_cell
+from ...training.inputs import plain
 from ...training.targets import Classes
 from .recording import Symbol
 
@@ -85,7 +86,7 @@ def checked_parameter(network: Network, parameter: Parameter) -> Parameter:
 
 def _from_model(model: Any, row: Any, label: Any, learning_rate: Any) -> Problem:
     (x,) = model.encode([row])
-    targets, settings, label = model.targets_, model.settings_, _plain(label)
+    targets, settings, label = model.targets_, model.settings_, plain(label)
     remarks = ["x is the row as the network sees it, after the model's own encoding and scaling."]
     if isinstance(targets, Classes):
         labels = targets.labels
@@ -118,7 +119,7 @@ def _typed(label: Any) -> str:
 
 
 def _t(network: Network, target: Any) -> Vector:
-    outputs, target = network.sizes[-1], _plain(target)
+    outputs, target = network.sizes[-1], plain(target)
     if outputs > 1 and isinstance(target, Integral):
         return one_hot(int(target), outputs)
     t = _vector(target, "The target", outputs, "output")
@@ -133,7 +134,7 @@ def _t(network: Network, target: Any) -> Vector:
 
 
 def _vector(given: Any, what: str, length: int, each: str) -> Vector:
-    given = _plain(given)
+    given = plain(given)
     values = given if isinstance(given, list | tuple | bytes) else [given]
     vector = [
         finite_number(value, f"Each entry of {what[0].lower()}{what[1:]}") for value in values
@@ -153,7 +154,3 @@ def finite_number(value: Any, what: str) -> float:
     except (TypeError, ValueError, OverflowError):
         pass
     raise PuremlpError(f"{what} must be a finite number, not {value!r:.60}.")
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
