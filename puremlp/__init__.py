@@ -3,10 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .core.activations import Activation
 from .core.errors import PuremlpError
+from .core.losses import Loss
 from .core.network import Layer, Network
 from .data import datasets
 from .models import Classifier, Regressor, load
+from .training.split import hold_out
 
 if TYPE_CHECKING:
     from .data.csv_file import read_csv
@@ -17,14 +20,17 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Activation",
     "Classifier",
     "Layer",
+    "Loss",
     "Network",
     "PuremlpError",
     "Regressor",
     "check",
     "datasets",
     "explain",
+    "hold_out",
     "load",
     "read_csv",
     "read_idx",
@@ -43,3 +49,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'puremlp' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,28 +1,41 @@
 """Classifier and Regressor: a network with everything that real data needs around it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from operator import attrgetter, is_
 from os import PathLike
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
+from .core import batch
+from .core.activations import Activation
 from .core.errors import PuremlpError
-from .core.kernels import pack
-from .core.network import Network
+from .core.losses import Loss
+from .core.matrix import transpose
+from .core.network import Layer, Network, flatten, name_of, unflatten
+from .core.optimizers import Optimizer
 from .core.shapes import Matrix
-from .training import loop, metrics
+from .data.table import Rows
+from .training import metrics
 from .training.encoding import Encoder
 from .training.inputs import as_labels, as_rows, column_names
-from .training.loop import Epoch, Records, WatchBatch
-from .training.settings import INITS, Settings, checked_settings, require_room
-from .training.targets import Classes, Quantities
+from .training.loop import Epoch
+from .training.own_parts import require_right_slopes
+from .training.records import Records, chunks_of, forward_in_chunks, outputs_of
+from .training.settings import FIXED, Init, Schedule, Settings, checked_settings, require_room
+from .training.split import Pair
+from .training.stopping import epochs_worth_running
+from .training.targets import Classes, Quantities, SeveralLabels, Targets, require_reachable
+from .training.trainer import Trainer, WatchBatch, overflow
 
 if TYPE_CHECKING:
     from .tutor.diagnose import Diagnosis
 
-SAMPLE = 300  # training records kept for `diagnose`
+SAMPLE = 2000  # the most training rows, and held-out ones, that are kept for `diagnose`
 
-Targets = Classes | Quantities
+_params_of = attrgetter(*Settings._fields)
 
 
 class NotTrained(PuremlpError, AttributeError):
@@ -34,15 +47,24 @@ class Model:
 
     Args:
         hidden: The units in each hidden layer, such as `[16, 8]`; `[]` for none.
-        activation: The hidden layers' "tanh", "relu", "sigmoid" or "identity".
-        optimizer: "adam", "momentum", or "gd" for plain gradient descent.
-        learning_rate: The step size α. None picks one that suits the optimizer.
+        activation: "relu", "leaky_relu", "tanh", "sigmoid", "identity" or your own `Activation`;
+            or a list, with one for each hidden layer.
+        optimizer: "adam", "momentum", "gd" for plain gradient descent, or your own function
+            `(theta, g, state, alpha) -> (theta, state)`.
+        learning_rate: The step size α, or a function from the epoch's number to α. None picks
+            one that suits the optimizer.
         batch_size: The records in each step. None uses the whole set.
-        epochs: A number runs exactly that many. None stops when the training loss stops falling.
-        l2: The strength λ of the penalty on large weights. None picks one for the table's size.
+        epochs: A number runs exactly that many. None stops when more would not help.
+        l2: The strength λ of the penalty on squared weights. None picks one for the table's size.
         scale: Whether to scale the inputs, and a Regressor's targets.
-        init: The initial weights: "fan_in", or "uniform" for (−½, ½).
-        seed: Decides the initial weights and the shuffling. None differs from run to run.
+        init: The initial weights: "fan_in", "uniform" for (−½, ½), or your own function
+            `(sizes, rng) -> [Layer(W, b), ...]`.
+        seed: Decides the initial weights, the shuffling and dropout. None differs from run to run.
+        output: The last layer's activation, which may also be "softmax". None suits the labels.
+        loss: "cross_entropy", "binary_cross_entropy", "squared_error" or your own `Loss`. None
+            suits the output.
+        l1: The strength λ of the penalty on the weights' sizes, which pushes them to 0.
+        dropout: The share of hidden units that each mini-batch leaves out.
 
     Attributes:
         network_: The trained network.
@@ -55,8 +77,6 @@ class Model:
     """
 
     task: ClassVar[str]
-    _output: ClassVar[str]
-    _score: ClassVar[loop.Score]
 
     network_: Network
     history_: list[Epoch]
@@ -65,21 +85,31 @@ class Model:
     settings_: Settings
     label_name_: str | None
     source_columns_: list[str]
-    _sample: Records | None = None
-    _finished = True
+
+    # For `diagnose`: some of the rows that training saw, and whether it ran to its end.
+    training_sample: Pair | None = None
+    held_out_sample: Pair | None = None
+    finished = True
+
+    _trainer: Trainer
+    _params_in_use: tuple[Any, ...]
 
     def __init__(
         self,
         hidden: list[int] | tuple[int, ...] = (64,),
-        activation: str = "relu",
-        optimizer: str = "adam",
-        learning_rate: float | None = None,
+        activation: str | Activation | Sequence[str | Activation] = "relu",
+        optimizer: str | Optimizer = "adam",
+        learning_rate: float | Schedule | None = None,
         batch_size: int | None = 32,
         epochs: int | None = None,
         l2: float | None = None,
         scale: bool = True,
-        init: str = "fan_in",
+        init: str | Init = "fan_in",
         seed: int | None = 0,
+        output: str | Activation | None = None,
+        loss: str | Loss | None = None,
+        l1: float = 0.0,
+        dropout: float = 0.0,
     ) -> None:
         # Kept as given and checked by `fit`, as scikit-learn's `clone` requires.
         self.hidden = hidden
@@ -92,6 +122,10 @@ class Model:
         self.scale = scale
         self.init = init
         self.seed = seed
+        self.output = output
+        self.loss = loss
+        self.l1 = l1
+        self.dropout = dropout
 
     def fit(
         self,
@@ -103,16 +137,15 @@ class Model:
         """Train from new weights on the rows X and their labels y.
 
         `held_out`, a pair `(X, y)`, is scored after each epoch and never trained on. `watch` is
-        called with each `Epoch`. After an error the model is as it was before the call.
+        called with each `Epoch`. After an error the model is as it was before the call; after
+        Ctrl-C it keeps what it has learned.
         """
-        before = dict(vars(self))
-        try:
-            for epoch in self.fit_epochs(X, y, held_out):
+        with self._unchanged_after_error():
+            records, held_out_records = self._encode(X, y, held_out)
+            self._initialise(records)
+            for epoch in self._train(self._trainer, records, held_out_records):
                 if watch:
                     watch(epoch)
-        except PuremlpError:
-            self.__dict__ = before
-            raise
         return self
 
     def fit_epochs(
@@ -124,44 +157,140 @@ class Model:
     ) -> Iterator[Epoch]:
         """Like `fit`, but one epoch runs for each item that you take from the result.
 
-        Before and between epochs the model can predict, and its weights can be edited.
-        `watch_batch(done, total)` is called after each step of an epoch.
+        Before and between epochs the model can predict, its weights can be edited, and a changed
+        setting takes effect. One that would need new weights is refused. `watch_batch(done, total)`
+        is called after each step of an epoch.
         """
-        rows = as_rows(X)
-        settings = checked_settings(self.get_params(), len(rows), len(rows[0]))
-        labels = as_labels(y, len(rows))
-        targets = self._learn_targets(labels, settings)
-        encoder = Encoder.learn(rows, column_names(X), settings.scale)
-        sizes = [encoder.width, *settings.hidden, targets.width]
-        require_room(sizes, min(settings.batch_size or len(rows), len(rows)))
-        records = Records(pack(encoder.encode(rows)), targets.encode(labels))
-        watched = None if held_out is None else _held_out(held_out, encoder, targets)
+        with self._unchanged_after_error():
+            records, held_out_records = self._encode(X, y, held_out)
+            self._initialise(records)
+        return self._train(self._trainer, records, held_out_records, watch_batch)
 
-        rng = Random(settings.seed)
-        network = Network(INITS[settings.init](sizes, rng), settings.activation, self._output)
-        self.network_, self.encoder_, self.targets_ = network, encoder, targets
-        self.settings_, self.history_, self._finished = settings, [], False
-        self.label_name_ = y.name if isinstance(getattr(y, "name", None), str) else None
-        self.source_columns_ = (
-            list(X.source) if isinstance(X, list) and hasattr(X, "source") else []
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """One more epoch on these rows, from the weights and optimizer state that the model has.
+
+        A new model starts here, and learns its scaling and classes from these rows. If they lack
+        some classes, list them all in `classes`.
+        """
+        with self._unchanged_after_error():
+            if "network_" in vars(self):
+                records = self._known_records(X, y)
+            else:
+                records, _ = self._encode(X, y, classes=classes)
+                self._initialise(records)
+            number, settings = len(self.history_) + 1, self._current_settings(records)
+            self.history_.append(self._trainer.epoch(number, self.network_, records, settings))
+        return self
+
+    def _encode(
+        self, X: Any, y: Any, held_out: Any = None, classes: Any = None
+    ) -> tuple[Records, Records | None]:
+        """Learn how rows become inputs and labels become targets, and convert them."""
+        rows, labels = _as_pair(X, y)
+        every_label = labels if classes is None else [*as_labels(classes, len(classes)), *labels]
+        self.targets_ = self._learn_targets(every_label)
+        self.settings_ = checked_settings(
+            self.get_params(), self.targets_.output, len(rows), len(rows[0])
         )
-        self._sample = _sample(records)
+        self.encoder_ = Encoder.learn(rows, column_names(X), self.settings_.scale)
+        self.label_name_ = y.name if isinstance(getattr(y, "name", None), str) else None
+        self.source_columns_ = list(X.source) if isinstance(X, Rows) else []
+        records = Records(self.encoder_.encode(rows), self.targets_.encode(labels))
+        self.training_sample, self.held_out_sample = _sample(rows, labels), None
+        if held_out is None:
+            return records, None
+        if not isinstance(held_out, tuple | list) or len(held_out) != 2:
+            raise PuremlpError("held_out is a pair: (X, y).")
+        try:
+            held_out = _as_pair(*held_out)
+            held_out_records, self.held_out_sample = self.records(*held_out), _sample(*held_out)
+        except PuremlpError as error:
+            raise PuremlpError(f"In the held-out rows: {error}") from None
+        return records, held_out_records
 
-        def epochs(history: list[Epoch], sample: Records) -> Iterator[Epoch]:
-            score = type(self)._score
-            for epoch in loop.train(network, records, settings, rng, score, watched, watch_batch):
-                history.append(epoch)
-                yield epoch
-            self._finished = True
-            # No batch has run since the last step, so an overflow there has not shown yet.
-            if not _finite(loop.outputs_of(network, sample.inputs[:8])):
-                raise loop.overflow(len(history), settings)
+    def _initialise(self, records: Records) -> None:
+        """Draw new weights, and check any parts of the student's own."""
+        settings, inputs, outputs = self.settings_, self.encoder_.width, self.targets_.width
+        require_reachable(records.targets, settings.output)
+        require_room([inputs, *settings.hidden, outputs], settings.batch_in(len(records)))
+        rng = Random(settings.seed)
+        self.network_, self.history_ = settings.new_network(inputs, outputs, rng), []
+        require_right_slopes(self.network_, records.targets)
+        self._trainer, self.finished = Trainer(self.targets_.score, rng), False
+        self._params_in_use = _params_of(self)
 
-        return epochs(self.history_, self._sample)
+    def _train(
+        self,
+        trainer: Trainer,
+        records: Records,
+        held_out: Records | None,
+        watch_batch: WatchBatch | None = None,
+    ) -> Iterator[Epoch]:
+        """Run the epochs that were asked for or, if none were, those that early stopping allows."""
+
+        def settings() -> Settings:
+            if trainer is not self._trainer:
+                raise PuremlpError("This run is over: the model has been fitted again since.")
+            return self._current_settings(records)
+
+        allowed = epochs_worth_running(
+            self.network_, records, trainer.score, self.history_, settings
+        )
+        for done in count():
+            now = settings()
+            if done >= now.epochs if now.epochs is not None else next(allowed, None) is None:
+                break
+            number = len(self.history_) + 1
+            epoch = trainer.epoch(number, self.network_, records, now, held_out, watch_batch)
+            self.history_.append(epoch)
+            yield epoch
+        self.finished = True
+        # No batch has run since the last step, so an overflow there has not shown yet.
+        if not _finite(outputs_of(self.network_, records.inputs[:8])):
+            raise overflow(len(self.history_), now)
+
+    def _current_settings(self, records: Records) -> Settings:
+        """`settings_`, brought up to date with any change since the last epoch."""
+        params, old = _params_of(self), self.settings_
+        if all(map(is_, params, self._params_in_use)):
+            return old
+        given = self.get_params() | ({"l2": old.l2} if self.l2 is None else {})
+        new = checked_settings(given, self.targets_.output)
+        for name in FIXED:
+            if getattr(new, name) != getattr(old, name):
+                raise PuremlpError(
+                    f"{name} cannot change once training has begun. Change it back, or call fit."
+                )
+        require_room(self.network_.sizes, new.batch_in(len(records)))
+        if new.loss != old.loss:
+            network = self.network_
+            self.network_ = Network(network.layers, network.hidden, network.output, new.loss)
+            require_right_slopes(self.network_, records.targets)
+        if new.optimizer != old.optimizer:
+            self._trainer.state = None
+        self.settings_, self._params_in_use = new, params
+        return new
+
+    @contextmanager
+    def _unchanged_after_error(self) -> Iterator[None]:
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException as error:
+            if isinstance(error, Exception) or vars(self).get("_trainer") is before.get("_trainer"):
+                self.__dict__ = before
+            raise
 
     def encode(self, X: Any) -> Matrix:
         """The rows as the network sees them: filled in, scaled and one-hot."""
-        return list(self.encoder_.encode(self.encoder_.align(as_rows(X), column_names(X))))
+        return list(self._inputs(X))
+
+    def records(self, X: Any, y: Any) -> Records | None:
+        """The rows and labels, encoded. Those of a class that training never saw are left out."""
+        inputs = self.encode(X)
+        targets = self.targets_.encode(as_labels(y, len(inputs)))
+        known = [n for n, t in enumerate(targets) if t is not None]
+        return Records([inputs[n] for n in known], [targets[n] for n in known]) if known else None
 
     def predict(self, X: Any) -> list[Any]:
         """A prediction for each row of X, in the labels or units that `fit` was given."""
@@ -172,24 +301,39 @@ class Model:
         outputs = self._outputs(X)
         if len(outputs) == 1 and isinstance(self, Regressor):
             raise PuremlpError(metrics.ONE_ROW)
-        return type(self)._score(outputs, self.targets_.encode(as_labels(y, len(outputs))))
+        return self.targets_.score(outputs, self.targets_.encode(as_labels(y, len(outputs))))
+
+    def activations(self, X: Any) -> list[Matrix]:
+        """Each layer's outputs, with a row for each record. The output layer comes last."""
+        found: list[Matrix] = [[] for _ in self.network_.layers]
+        for signals in forward_in_chunks(self.network_, self._inputs(X)):
+            for rows, (_, _, A) in zip(found, signals):
+                rows += transpose(A)
+        return found
+
+    def gradients(self, X: Any, y: Any) -> list[Layer]:
+        """∂L/∂W and ∂L/∂b for each layer, where L is the mean loss on these rows.
+
+        Like the loss in `history_`, L leaves out the penalties. No unit is dropped.
+        """
+        records, network = self._known_records(X, y), self.network_
+        if self.loss is not self._params_in_use[Settings._fields.index("loss")]:
+            self._current_settings(records)
+            network = self.network_
+        total = [0.0] * len(flatten(network.layers))
+        for signals, Y in chunks_of(network, records):
+            g, share = flatten(batch.backward(network, signals, Y)), len(Y[0]) / len(records)
+            total = [total_i + share * g_i for total_i, g_i in zip(total, g)]
+        return unflatten(total, like=network.layers)
 
     def diagnose(self, X: Any = None, y: Any = None) -> "Diagnosis":
         """What, if anything, went wrong in training, with the evidence and one change to try.
 
         A model keeps a sample of its training rows for this. A loaded one needs `X` and `y`.
         """
-        from .tutor.diagnose import diagnose
+        from .tutor.diagnose import diagnose  # it stands above the models, and retrains them
 
-        run = self.network_, self.history_, self.settings_
-        sample, given = self._sample, X is not None or y is not None
-        if given:
-            sample = _sample(_known_records(X, y, self.encoder_, self.targets_))
-        if sample is None:
-            raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
-        if not sample.inputs:
-            raise PuremlpError("None of these labels is among the model's classes.")
-        return diagnose(*run, sample, self.targets_, self._finished, given)
+        return diagnose(self, X, y)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one JSON file, which `load` opens."""
@@ -200,10 +344,10 @@ class Model:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, by name."""
-        return {name: getattr(self, name) for name in Settings._fields}
+        return dict(zip(Settings._fields, _params_of(self)))
 
     def set_params(self, **settings: Any) -> Self:
-        """Change settings for the next `fit`."""
+        """Change settings, for the next epoch or the next `fit`."""
         for name in settings.keys() - Settings._fields:
             raise PuremlpError(f"There is no setting {name!r}, only {', '.join(Settings._fields)}.")
         vars(self).update(settings)
@@ -217,7 +361,7 @@ class Model:
     def __repr__(self) -> str:
         defaults = Model().get_params()
         changed = [
-            f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k])
+            f"{k}={_shown(v)}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k])
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
 
@@ -229,12 +373,12 @@ class Model:
         return utils.Tags(
             estimator_type="classifier" if classifier else "regressor",
             target_tags=utils.TargetTags(required=True, multi_output=not classifier),
-            classifier_tags=utils.ClassifierTags() if classifier else None,
+            classifier_tags=utils.ClassifierTags(multi_label=True) if classifier else None,
             regressor_tags=None if classifier else utils.RegressorTags(),
             input_tags=utils.InputTags(allow_nan=True, string=True, categorical=True),
         )
 
-    def _learn_targets(self, labels: list[Any], settings: Settings) -> Targets:
+    def _learn_targets(self, labels: list[Any]) -> Targets:
         raise NotImplementedError
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
@@ -247,9 +391,23 @@ class Model:
                 f"{type(self).__name__} has no attribute {name!r}", name=name, obj=self
             )
 
+    def _inputs(self, X: Any) -> Iterator[list[float]]:
+        return self.encoder_.encode(self.encoder_.align(as_rows(X), column_names(X)))
+
+    def _known_records(self, X: Any, y: Any) -> Records:
+        """The rows and labels, encoded, where every label must be one that has an output."""
+        rows, labels = _as_pair(X, y)
+        records = self.records(rows, labels)
+        if records is None or len(records) < len(labels):
+            label = next(k for k, t in zip(labels, self.targets_.encode(labels)) if t is None)
+            raise PuremlpError(
+                f"The model has no output for the class {label!r}, which its first rows lacked. "
+                "Call fit, or list every class in a new model's first partial_fit(X, y, classes)."
+            )
+        return records
+
     def _outputs(self, X: Any) -> Matrix:
-        rows = self.encoder_.align(as_rows(X), column_names(X))
-        outputs = loop.outputs_of(self.network_, pack(self.encoder_.encode(rows)))
+        outputs = outputs_of(self.network_, self._inputs(X))
         if not _finite(outputs):
             n = next(n for n, output in enumerate(outputs) if not _finite([output]))
             raise PuremlpError(
@@ -260,36 +418,47 @@ class Model:
 
 
 class Classifier(Model):
-    """Predicts a class: a softmax output, trained on cross-entropy. `Model` has the settings."""
+    """Predicts a class, by default with a softmax output. `Model` has the settings.
+
+    Give it a list of labels for each row, such as `[0, 1]`, to predict several at once. The
+    outputs are then sigmoids, and a row counts as right only if all its labels are.
+    """
 
     task = "classification"
-    _output = "softmax"
-    _score = metrics.accuracy
-    targets_: Classes
+    targets_: Classes | SeveralLabels
 
     @property
     def classes_(self) -> list[Any]:
-        """The labels, sorted. Output unit k stands for `classes_[k]`."""
+        """For each output, its class, in sorted order; with several labels, its label's place."""
         return self.targets_.labels
 
     def predict_proba(self, X: Any) -> Matrix:
         """For each row of X, the probability of each of `classes_`."""
-        return self._outputs(X)
+        output = self.network_.output
+        if output not in ("softmax", "sigmoid"):
+            raise PuremlpError(
+                f"The outputs of {name_of(output)!r} are not probabilities. "
+                "model.activations(X)[-1] gives them as they are."
+            )
+        outputs = self._outputs(X)
+        if output == "sigmoid" and isinstance(self.targets_, Classes):  # each judges on its own
+            return [[y_k / sum(y) if any(y) else 1 / len(y) for y_k in y] for y in outputs]
+        return outputs
 
-    def _learn_targets(self, labels: list[Any], settings: Settings) -> Targets:
-        return Classes.learn(labels)
+    def _learn_targets(self, labels: list[Any]) -> Targets:
+        return SeveralLabels.learn(labels) if isinstance(labels[0], list) else Classes.learn(labels)
 
 
 class Regressor(Model):
-    """Predicts numbers: an identity output, trained on squared error. `Model` has the settings."""
+    """Predicts numbers, by default with an identity output. `Model` has the settings."""
 
     task = "regression"
-    _output = "identity"
-    _score = metrics.r_squared
     targets_: Quantities
 
-    def _learn_targets(self, labels: list[Any], settings: Settings) -> Targets:
-        return Quantities.learn(labels, settings.scale)
+    def _learn_targets(self, labels: list[Any]) -> Targets:
+        # Any other output has a range of its own, in which the targets are meant as they are.
+        unbounded = checked_settings(self.get_params(), Quantities.output).output == "identity"
+        return Quantities.learn(labels, self.scale and unbounded)
 
 
 def load(path: str | PathLike[str]) -> Classifier | Regressor:
@@ -297,32 +466,30 @@ def load(path: str | PathLike[str]) -> Classifier | Regressor:
     from .training import model_file
 
     saved = model_file.read(path)
-    kind = Classifier if isinstance(saved.targets, Classes) else Regressor
+    kind = Regressor if isinstance(saved.targets, Quantities) else Classifier
     model = kind(**saved.settings._asdict())
     vars(model).update({name + "_": part for name, part in saved._asdict().items()})
+    model._trainer = Trainer(saved.targets.score, Random(saved.settings.seed))
+    model._params_in_use = _params_of(model)
     return model
 
 
-def _held_out(pair: Any, encoder: Encoder, targets: Targets) -> Records | None:
-    if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise PuremlpError("held_out is a pair: (X, y).")
-    try:
-        records = _known_records(pair[0], pair[1], encoder, targets)
-    except PuremlpError as error:
-        raise PuremlpError(f"In the held-out rows: {error}") from None
-    return records if records.inputs else None
+def _as_pair(X: Any, y: Any) -> tuple[Rows, list[Any]]:
+    rows = Rows(as_rows(X), column_names(X) or ())
+    return rows, as_labels(y, len(rows))
 
 
-def _known_records(X: Any, y: Any, encoder: Encoder, targets: Targets) -> Records:
-    """The encoded rows, less those of a class that training never saw, which have no loss."""
-    rows = encoder.align(as_rows(X), column_names(X))
-    inputs, encoded = pack(encoder.encode(rows)), targets.encode(as_labels(y, len(rows)))
-    known = [n for n, t in enumerate(encoded) if any(t) or isinstance(targets, Quantities)]
-    return Records([inputs[n] for n in known], [encoded[n] for n in known])
+def _sample(rows: Rows, labels: list[Any]) -> Pair:
+    places = sorted(Random(0).sample(range(len(rows)), min(SAMPLE, len(rows))))
+    return Rows([rows[n][:] for n in places], rows.columns), [labels[n] for n in places]
 
 
-def _sample(records: Records) -> Records:
-    return Records(*(part[:SAMPLE] for part in loop.shuffled(records, Random(0))))
+def _shown(setting: object) -> str:
+    """A setting as it would be typed: a part of the student's own goes by its name."""
+    if isinstance(setting, list):
+        return f"[{', '.join(map(_shown, setting))}]"
+    own = callable(setting) or isinstance(setting, Activation | Loss)
+    return name_of(setting) if own else repr(setting)
 
 
 def _finite(outputs: Matrix) -> bool:

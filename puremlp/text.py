@@ -1,6 +1,7 @@
-"""Users' text, made safe to show."""
+"""Pieces of messages: users' text made safe to show, counts, and short lists."""
 
 import unicodedata
+from collections.abc import Sequence
 
 # Control codes, line separators, lone surrogates, and the marks that reverse a line's direction.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
@@ -20,3 +21,16 @@ def printable(value: object) -> str:
         ascii(c)[1:-1] if c in _UNSAFE or unicodedata.category(c) in _UNSAFE_CATEGORIES else c
         for c in text
     )
+
+
+def some(items: Sequence[str], most: int = 6) -> str:
+    """The first few items, and how many more there are."""
+    if len(items) <= most:
+        return ", ".join(items)
+    return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row", "1,200 rows" or "3 classes"."""
+    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{ending}"

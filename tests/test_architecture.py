@@ -9,7 +9,21 @@ from pathlib import Path
 import puremlp
 
 PACKAGE = Path(puremlp.__file__).parent
-ORDER = ["core", "limits", "text", "data", "training", "tutor", "models", "plots", "demos", "cli"]
+ORDER = [
+    "core",
+    "tutor.finite_differences",
+    "limits",
+    "text",
+    "remedies",
+    "data",
+    "training",
+    "models",
+    "plots",
+    "tutor",
+    "demos",
+    "cli",
+]
+SHORTCUT = ("puremlp.models", "puremlp.tutor.diagnose")  # `model.diagnose()` imports on first use
 
 
 def module_name(path):
@@ -34,11 +48,13 @@ def imports(path):
 
 
 GRAPH = {name: set(imports(path)) for name, path in MODULES.items()}
+GRAPH[SHORTCUT[0]].remove(SHORTCUT[1])
 
 
 def rank(name):
     """The package's own front door stands beside the demos, and `__main__` above all."""
-    part = [*name.split("."), "demos"][1]
+    path = name.removeprefix("puremlp").removeprefix(".") or "demos"
+    part = path if path in ORDER else path.split(".")[0]
     return len(ORDER) if part == "__main__" else ORDER.index(part)
 
 

@@ -77,6 +77,8 @@ def find(name: str) -> Callable[..., object] | None:
 
 def _public_functions() -> Iterator[Function]:
     for module_name, module in modules().items():
+        if module_name == "errors":  # checks, with no mathematics to derive
+            continue
         for name, member in _defined_in(module).items():
             if not name.startswith("_") and not inspect.isclass(member):
                 yield Function(f"{module_name}.{name}", member)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from inspect import signature
 
-from ..data.output import require_writable
+from ..data.files import require_writable
 from ..demos import digits, three_class, xor
 from ..demos.digit_files import files_read
 from ..demos.run import Run

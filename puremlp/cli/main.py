@@ -9,6 +9,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..core.errors import PuremlpError
+from ..remedies import as_command_option, worded
 from ..text import printable
 
 COMMANDS = {
@@ -28,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser(words).parse_args(words or ["--help"])
     try:
-        status: int = arguments.run(arguments)
+        with worded(as_command_option):
+            status: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,6 +4,8 @@ import argparse
 from typing import Any
 
 from ..core.activations import ELEMENTWISE
+from ..core.losses import LOSSES
+from ..core.network import ACTIVATIONS
 from ..data.decimals import MARKS
 from ..models import Model
 from ..training.settings import INITS, LEARNING_RATES, Settings
@@ -37,7 +39,8 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
     rates = ", ".join(f"{rate:g} for {name}" for name, rate in LEARNING_RATES.items())
     add("hidden", "units in each hidden layer, as 16,8, or none", type=_units, metavar="UNITS")
-    add("activation", "of the hidden layers", choices=list(ELEMENTWISE))
+    names = ", ".join(ELEMENTWISE)
+    add("activation", f"{names}; or one for each layer, as relu,tanh", type=_names, metavar="NAME")
     add("optimizer", "gd is plain gradient descent", choices=list(LEARNING_RATES))
     add("learning_rate", "the step size α", rates, type=float, metavar="RATE")
     add("batch_size", "rows in each step, or all", "all", type=_batch_size, metavar="N")
@@ -49,6 +52,10 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         type=float,
         metavar="STRENGTH",
     )
+    add("l1", "the penalty λ that pushes weights to 0", type=float, metavar="STRENGTH")
+    add("dropout", "the hidden units that each step leaves out", type=float, metavar="SHARE")
+    add("output", "the last layer's activation", "by the label", choices=ACTIVATIONS)
+    add("loss", "what training lowers", "by the output", choices=list(LOSSES))
     add("init", "the initial weights", choices=list(INITS))
     add("seed", "decides the split, the initial weights and the shuffling", type=int, metavar="N")
     group.add_argument(
@@ -69,6 +76,10 @@ def _units(text: str) -> list[int]:
         return [] if text in ("", "0", "none") else [*map(int, text.strip("[]").split(","))]
     except ValueError:
         raise argparse.ArgumentTypeError(f"write 32, or 16,8, or none, not {text!r}") from None
+
+
+def _names(text: str) -> str | list[str]:
+    return text.split(",") if "," in text else text
 
 
 def _batch_size(text: str) -> int | None:

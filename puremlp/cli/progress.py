@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 
-from ..data.summary import counted
-from ..text import printable
-from ..training.loop import MOST_EPOCHS, Epoch
+from ..text import counted, printable
+from ..training.loop import Epoch
+from ..training.stopping import MOST_EPOCHS
 
 REDRAW = 0.1  # seconds between updates on a terminal
 FIRST_GAP, LONGEST_GAP = 2.0, 120.0  # seconds between lines in a log; the gap doubles

@@ -6,10 +6,9 @@ from collections import Counter
 from statistics import fmean, median
 from typing import Any
 
-from ..data.summary import counted
 from ..data.table import Labels, Rows
 from ..models import Model
-from ..text import printable
+from ..text import counted, printable
 from ..training import metrics
 from ..training.experiment import Outcome
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..core.errors import PuremlpError
-from ..data.output import require_writable
+from ..data.files import require_writable
 from ..data.readers import files_behind, read_held_out, read_labelled
-from ..data.summary import counted, describe
+from ..data.summary import describe
 from ..data.table import TASKS, Labels, Rows
 from ..models import Classifier, Model, Regressor
-from ..text import printable
+from ..text import counted, printable
 from ..training.experiment import Outcome, Stage, conduct, fold_stages, one_stage, require_classes
 from ..training.loop import Epoch
 from ..training.settings import checked_settings

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .shapes import Matrix, Vector
 
+LEAK = 0.01  # leaky ReLU's slope below 0: the customary value
+
 
 def tanh(z: float) -> float:
     """tanh z = (eᶻ − e⁻ᶻ) / (eᶻ + e⁻ᶻ)
@@ -39,6 +41,22 @@ def relu_derivative(z: float) -> float:
     Derived in activations.md#relu.
     """
     return 1.0 if z > 0.0 else 0.0
+
+
+def leaky_relu(z: float) -> float:
+    """g(z) = z where z > 0, else 0.01 z
+
+    Derived in activations.md#leaky-relu.
+    """
+    return z if z > 0.0 else LEAK * z
+
+
+def leaky_relu_derivative(z: float) -> float:
+    """g′(z) = 1 where z > 0, else 0.01
+
+    Derived in activations.md#leaky-relu.
+    """
+    return 1.0 if z > 0.0 else LEAK
 
 
 def sigmoid(z: float) -> float:
@@ -101,7 +119,7 @@ def softmax_jacobian(z: Vector) -> Matrix:
 
 
 class Activation(NamedTuple):
-    """A function g that acts on one number at a time, and its derivative g′."""
+    """A function g that acts on one number at a time, and its derivative g′. Each takes z."""
 
     g: Callable[[float], float]
     g_prime: Callable[[float], float]
@@ -111,6 +129,15 @@ class Activation(NamedTuple):
 ELEMENTWISE = {
     "tanh": Activation(tanh, tanh_derivative),
     "relu": Activation(relu, relu_derivative),
+    "leaky_relu": Activation(leaky_relu, leaky_relu_derivative),
     "sigmoid": Activation(sigmoid, sigmoid_derivative),
     "identity": Activation(identity, identity_derivative),
 }
+
+
+def as_activation(choice: str | Activation) -> Activation:
+    """The pair (g, g′) that a name stands for. A pair of your own stands for itself.
+
+    Derived in activations.md#your-own.
+    """
+    return ELEMENTWISE[choice] if isinstance(choice, str) else choice

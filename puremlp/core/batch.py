@@ -6,8 +6,8 @@ The m records are the columns of X, and W[j][i] is the weight from input i to un
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .activations import ELEMENTWISE, softmax, softmax_jacobian
-from .losses import FROM_LOGITS, mean_loss, squared_error
+from .activations import Activation, as_activation, softmax, softmax_jacobian
+from .losses import FROM_LOGITS, as_loss, mean_loss
 from .matrix import (
     add_to_columns,
     apply,
@@ -43,12 +43,14 @@ def weighted_sum(W: Matrix, A_prev: Matrix, b: Vector) -> Matrix:
     return add_to_columns(matmul(W, A_prev), b)
 
 
-def activate(name: str, Z: Matrix) -> Matrix:
+def activate(activation: str | Activation, Z: Matrix) -> Matrix:
     """A = g(Z) entry by entry, or softmax column by column
 
     Derived in batch-backpropagation.md#the-forward-pass.
     """
-    return apply_to_columns(softmax, Z) if name == "softmax" else apply(ELEMENTWISE[name].g, Z)
+    if activation == "softmax":
+        return apply_to_columns(softmax, Z)
+    return apply(as_activation(activation).g, Z)
 
 
 def short_delta(A: Matrix, Y: Matrix) -> Matrix:
@@ -114,9 +116,9 @@ def forward(network: Network, X: Matrix) -> list[Signals]:
     Derived in batch-backpropagation.md#the-forward-pass.
     """
     signals, A_prev = [], X
-    for (W, b), name in zip(network.layers, network.activations):
+    for (W, b), activation in zip(network.layers, network.activations):
         Z = weighted_sum(W, A_prev, b)
-        A = activate(name, Z)
+        A = activate(activation, Z)
         signals.append(Signals(A_prev, Z, A))
         A_prev = A
     return signals
@@ -128,9 +130,9 @@ def loss(network: Network, signals: list[Signals], Y: Matrix) -> float:
     Derived in losses.md#the-loss-of-a-network.
     """
     _, Z, A = signals[-1]
-    if network.loss in FROM_LOGITS:
+    if network.from_logits:
         return mean_loss(FROM_LOGITS[network.loss], transpose(Z), transpose(Y))
-    return mean_loss(squared_error, transpose(A), transpose(Y))
+    return mean_loss(as_loss(network.loss).E, transpose(A), transpose(Y))
 
 
 def output_delta(network: Network, Z: Matrix, A: Matrix, Y: Matrix) -> Matrix:
@@ -140,10 +142,11 @@ def output_delta(network: Network, Z: Matrix, A: Matrix, Y: Matrix) -> Matrix:
     """
     if (network.output, network.loss) in SHORT_FORM:
         return short_delta(A, Y)
-    dA = subtract(A, Y)  # the gradient of squared error, for every record
+    gradient = as_loss(network.loss).gradient
+    dA = transpose([gradient(y, t) for y, t in pairs(transpose(A), transpose(Y))])
     if network.output == "softmax":
         return chain_sum(dA, Z)
-    return chain_product(dA, Z, ELEMENTWISE[network.output].g_prime)
+    return chain_product(dA, Z, as_activation(network.output).g_prime)
 
 
 def backward(network: Network, signals: list[Signals], Y: Matrix) -> list[Layer]:
@@ -151,11 +154,11 @@ def backward(network: Network, signals: list[Signals], Y: Matrix) -> list[Layer]
 
     Derived in batch-backpropagation.md#the-backward-pass.
     """
-    g_prime = ELEMENTWISE[network.hidden].g_prime
     gradients: list[Layer] = []
     dZ = output_delta(network, signals[-1].Z, signals[-1].A, Y)
     for k in reversed(indices(network.layers, signals)):
         gradients.insert(0, Layer(weight_gradient(dZ, signals[k].A_prev), bias_gradient(dZ)))
         if k > 0:
+            g_prime = as_activation(network.activations[k - 1]).g_prime
             dZ = hidden_delta(network.layers[k].W, dZ, signals[k - 1].Z, g_prime)
     return gradients

@@ -56,11 +56,20 @@ class _Sparse:
         return list(self)[i]
 
 
-class _Fixed(list[Vector]):
-    """The rows of a matrix that never changes, and so can keep its `columns` at hand."""
+class _Fixed(list[Any]):
+    """The rows of a matrix that cannot be changed, and so can keep its `columns` at hand."""
 
     __slots__ = ("columns",)
-    columns: Matrix
+    columns: Sequence[Numbers]
+
+    def _refuse(self, *arguments: Any, **options: Any) -> Any:
+        raise TypeError("This matrix is read-only. Change a copy: [list(row) for row in X].")
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = extend = insert = pop = remove = clear = reverse = sort = _refuse
+
+    def __reduce__(self) -> Any:  # copy and pickle would otherwise append
+        return _fixed, ([*self], [*self.columns])
 
 
 def pack(records: Iterable[Vector]) -> Matrix:
@@ -70,6 +79,8 @@ def pack(records: Iterable[Vector]) -> Matrix:
     """
     records = iter(records)
     first = list(islice(records, 16))
+    if isinstance(first[0], _Sparse):
+        return [*first, *records]
     if not _mostly_zeros(first):  # tuples, like any other columns: Python tunes a loop to one type
         return cast(Matrix, [*map(tuple, chain(first, records))])
     return cast(Matrix, _packed(chain(first, records), len(first[0])))
@@ -80,9 +91,10 @@ def as_columns(records: Matrix) -> Matrix:
 
     Derived in fast-matmul.md#never-transposing-twice.
     """
-    X = _Fixed(flip(records))
-    X.columns = records
-    return X
+    if isinstance(records[0], _Sparse):
+        return _fixed(flip(records), tuple(records))
+    shape(records)  # refuses uneven rows
+    return _fixed(zip(*records), tuple(map(tuple, records)))
 
 
 def flip(A: Matrix) -> Matrix:
@@ -90,10 +102,8 @@ def flip(A: Matrix) -> Matrix:
 
     Derived in fast-matmul.md#never-transposing-twice.
     """
-    if type(A) is _Fixed:
-        flipped = _Fixed(A.columns)
-        flipped.columns = A
-        return flipped
+    if isinstance(A, _Fixed):
+        return _fixed(A.columns, A)
     height, width = shape(A)
     if not isinstance(A[0], _Sparse):
         return [*map(list, zip(*A))]
@@ -115,7 +125,7 @@ def product(A: Matrix, B: Matrix) -> Matrix:
     if k == 1:  # nothing to add up, as in dW for a batch of one
         row = [*B[0]]
         return [[a * b for b in row] for (a,) in A]
-    columns: Sequence[Any] = B.columns if type(B) is _Fixed else [*zip(*B)]
+    columns: Sequence[Any] = B.columns if isinstance(B, _Fixed) else [*zip(*B)]
     if isinstance(columns[0], _Sparse):
         return _times_sparse(A, columns)
     if k >= SHORTEST_SPARSE:
@@ -124,6 +134,12 @@ def product(A: Matrix, B: Matrix) -> Matrix:
         if len(columns) >= FEW and k <= LONGEST_ZIPPED and _mostly_zeros([A[0], A[-1]]):
             return _combinations(_packed(A, k), B)
     return _dots(k)(A, columns)
+
+
+def _fixed(rows: Iterable[Numbers], columns: Sequence[Numbers]) -> Matrix:
+    A = _Fixed(rows)
+    A.columns = columns
+    return A
 
 
 def _times_sparse(A: Matrix, columns: Sequence[_Sparse]) -> Matrix:

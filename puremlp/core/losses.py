@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from .errors import PuremlpError
 from .matrix import dot
 from .shapes import Matrix, Vector, pairs
 
-Loss = Callable[[Vector, Vector], float]
+RecordLoss = Callable[[Vector, Vector], float]
 
 
 def one_hot(label: int, classes: int) -> Vector:
@@ -93,7 +94,8 @@ def cross_entropy_from_logits(z: Vector, t: Vector) -> float:
     rounds to 0.
     Derived in softmax.md#log-sum-exp.
     """
-    return log_sum_exp(z) - dot(_adding_up_to_1(t), z)
+    _require_sum_of_1(t)
+    return log_sum_exp(z) - dot(t, z)
 
 
 def binary_cross_entropy_from_logits(z: Vector, t: Vector) -> float:
@@ -105,7 +107,7 @@ def binary_cross_entropy_from_logits(z: Vector, t: Vector) -> float:
     return sum([log_sum_exp([0.0, z_i]) - t_i * z_i for z_i, t_i in pairs(z, t)])
 
 
-def mean_loss(E: Loss, outputs: Matrix, targets: Matrix) -> float:
+def mean_loss(E: RecordLoss, outputs: Matrix, targets: Matrix) -> float:
     """L = 1/N Σₙ E(yₙ, tₙ)
 
     Both matrices hold one record in each of their N rows.
@@ -114,17 +116,37 @@ def mean_loss(E: Loss, outputs: Matrix, targets: Matrix) -> float:
     return sum([E(y, t) for y, t in pairs(outputs, targets)]) / len(targets)
 
 
+class Loss(NamedTuple):
+    """A loss E and its gradient ∂E/∂y. Each takes one record's outputs y and targets t."""
+
+    E: RecordLoss
+    gradient: Callable[[Vector, Vector], Vector]
+
+
+LOSSES = {
+    "cross_entropy": Loss(cross_entropy, cross_entropy_gradient),
+    "binary_cross_entropy": Loss(binary_cross_entropy, binary_cross_entropy_gradient),
+    "squared_error": Loss(squared_error, squared_error_gradient),
+}
+
 # A network takes these two losses from z, before the output activation has rounded anything.
-FROM_LOGITS: dict[str, Loss] = {
+FROM_LOGITS: dict[str | Loss, RecordLoss] = {
     "cross_entropy": cross_entropy_from_logits,
     "binary_cross_entropy": binary_cross_entropy_from_logits,
 }
 
 
-def _adding_up_to_1(t: Vector) -> Vector:
+def as_loss(choice: str | Loss) -> Loss:
+    """The pair (E, ∂E/∂y) that a name stands for. A pair of your own stands for itself.
+
+    Derived in losses.md#your-own.
+    """
+    return LOSSES[choice] if isinstance(choice, str) else choice
+
+
+def _require_sum_of_1(t: Vector) -> None:
     if abs(sum(t) - 1) > 1e-6:
         raise PuremlpError(f"A softmax's target adds up to 1, as one-hot does, not to {sum(t):g}.")
-    return t
 
 
 def _t_ln_y(t: float, y: float) -> float:

@@ -1,13 +1,15 @@
-"""What a network is: layers of weights and biases, and the names of its activations and loss."""
+"""What a network is: layers of weights and biases, its activations and its loss."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from .activations import ELEMENTWISE
-from .errors import PuremlpError
+from .activations import ELEMENTWISE, Activation
+from .errors import PuremlpError, one_of
+from .losses import FROM_LOGITS, LOSSES, Loss
 from .shapes import Matrix, Vector, shape
 
 ACTIVATIONS = [*ELEMENTWISE, "softmax"]
@@ -20,11 +22,11 @@ OUTPUTS = {
 }
 
 # The pairs of output and loss for which ∂E/∂z is simply y − t.
-SHORT_FORM = {
+SHORT_FORM = [
     ("softmax", "cross_entropy"),
     ("sigmoid", "binary_cross_entropy"),
     ("identity", "squared_error"),
-}
+]
 
 
 class Layer(NamedTuple):
@@ -38,31 +40,32 @@ class Layer(NamedTuple):
 
 
 class Network:
-    """Layers from input to output, with a `hidden` activation, an `output` one and a `loss`.
+    """Layers from input to output, with `hidden` activations, an `output` one and a `loss`.
 
-    The layers are checked and copied. Left out, the loss is the one that suits the output.
+    Each of the three is a name, or an `Activation` or a `Loss` of your own. `hidden` may also be a
+    list, with one for each hidden layer. Left out, the loss is the one that suits the output.
+    The layers are checked and copied.
     """
 
     def __init__(
         self,
         layers: Iterable[Layer],
-        hidden: str = "tanh",
-        output: str = "softmax",
-        loss: str | None = None,
+        hidden: str | Activation | Sequence[str | Activation] = "tanh",
+        output: str | Activation = "softmax",
+        loss: str | Loss | None = None,
     ) -> None:
         self.layers = _checked_layers(layers)
-        self.hidden = _one_of(list(ELEMENTWISE), hidden, "The hidden activation")
-        self.output = _one_of(ACTIVATIONS, output, "The output activation")
-        if loss is None:
-            loss = next(name for name in OUTPUTS if output in OUTPUTS[name])
-        self.loss = _one_of(list(OUTPUTS), loss, "The loss")
-        _one_of(OUTPUTS[loss], output, f"With the loss {loss!r}, the output activation")
-        if output == "softmax" and self.sizes[-1] == 1:
+        self.hidden = _checked_hidden(hidden, len(self.layers) - 1)
+        self.output = _checked_activation("The output activation", output, ACTIVATIONS)
+        self.loss = _checked_loss(loss, self.output)
+        if self.output == "softmax" and self.sizes[-1] == 1:
             raise PuremlpError("Softmax of one unit is always 1. Use two, or a sigmoid output.")
 
     @property
-    def activations(self) -> list[str]:
-        """The name of each layer's activation."""
+    def activations(self) -> list[str | Activation]:
+        """Each layer's activation: its name, or your own pair."""
+        if isinstance(self.hidden, list):
+            return [*self.hidden, self.output]
         return [self.hidden] * (len(self.layers) - 1) + [self.output]
 
     @property
@@ -70,9 +73,41 @@ class Network:
         """The number of inputs, then each layer's number of units."""
         return [len(self.layers[0].W[0])] + [len(b) for _, b in self.layers]
 
+    @property
+    def from_logits(self) -> bool:
+        """Whether the loss can be taken straight from z."""
+        return (self.output, self.loss) in SHORT_FORM and self.loss in FROM_LOGITS
+
+    def with_layers(self, layers: list[Layer]) -> "Network":
+        """The same network with other weights, which are neither checked nor copied."""
+        changed = copy(self)
+        changed.layers = layers
+        return changed
+
+    def with_parameter(self, i: int, value: float) -> "Network":
+        """The same network with θᵢ changed, counting as `flatten` does."""
+        theta = flatten(self.layers)
+        theta[i] = value
+        return self.with_layers(unflatten(theta, self.layers))
+
     def __repr__(self) -> str:
         sizes = "-".join(map(str, self.sizes))
-        return f"<Network {sizes}, hidden {self.hidden}, output {self.output}, loss {self.loss}>"
+        hidden, output, loss = map(name_of, (self.hidden, self.output, self.loss))
+        return f"<Network {sizes}, hidden {hidden}, output {output}, loss {loss}>"
+
+
+def name_of(part: object) -> str:
+    """What to call an activation, a loss or an optimizer: your own goes by its function's name.
+
+    Derived in activations.md#your-own.
+    """
+    if isinstance(part, list):
+        return "/".join(map(name_of, part))
+    if isinstance(part, str):
+        return part
+    function = part[0] if isinstance(part, Activation | Loss) else part
+    name = str(getattr(function, "__name__", ""))
+    return name if name.isidentifier() else "custom"
 
 
 def uniform_layers(sizes: Sequence[int], rng: Random) -> list[Layer]:
@@ -131,9 +166,35 @@ def _random_layer(inputs: int, units: int, r: float, rng: Random) -> Layer:
     return Layer(W, [rng.uniform(-r, r) for _ in range(units)])
 
 
-def _one_of(choices: list[str], name: str, what: str) -> str:
-    if name not in choices:
-        raise PuremlpError(f"{what} must be {' or '.join(map(repr, choices))}, not {name!r}.")
+def _checked_hidden(hidden: object, count: int) -> str | Activation | list[str | Activation]:
+    what = "The hidden activation"
+    if isinstance(hidden, Activation) or not isinstance(hidden, list | tuple):
+        return _checked_activation(what, hidden, ELEMENTWISE)
+    activations = [_checked_activation(what, each, ELEMENTWISE) for each in hidden]
+    if len(activations) != count:
+        raise PuremlpError(
+            f"Give one activation for all the hidden layers, or one for each: {count}, "
+            f"not {len(activations)}."
+        )
+    return activations
+
+
+def _checked_activation(what: str, choice: object, names: Collection[str]) -> str | Activation:
+    if isinstance(choice, Activation) and all(map(callable, choice)):
+        return next((name for name, pair in ELEMENTWISE.items() if pair == choice), choice)
+    return one_of(what, choice, names, "an Activation(g, g_prime) of two functions")
+
+
+def _checked_loss(loss: object, output: str | Activation) -> str | Loss:
+    if loss is None:
+        return next((name for name in OUTPUTS if output in OUTPUTS[name]), "squared_error")
+    if isinstance(loss, Loss) and all(map(callable, loss)):
+        if loss not in LOSSES.values():
+            return loss
+        loss = next(name for name, pair in LOSSES.items() if pair == loss)
+    name = one_of("The loss", loss, LOSSES, "a Loss(E, gradient) of two functions")
+    if isinstance(output, str) or name == "cross_entropy":  # your own may well be a probability
+        one_of(f"With the loss {name!r}, the output activation", output, OUTPUTS[name])
     return name
 
 

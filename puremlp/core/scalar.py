@@ -6,8 +6,8 @@ A record x is a row, and w[i][j] is the weight from input i to unit j.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .activations import ELEMENTWISE, softmax, softmax_jacobian
-from .losses import FROM_LOGITS, squared_error, squared_error_gradient
+from .activations import Activation, as_activation, softmax, softmax_jacobian
+from .losses import FROM_LOGITS, as_loss
 from .matrix import transpose
 from .network import SHORT_FORM, Layer, Network
 from .shapes import Matrix, Vector, indices, pairs, shape
@@ -42,12 +42,15 @@ def weighted_sum(x: Vector, w: Matrix, bias: Vector) -> Vector:
     return [sum(x[i] * w[i][j] for i in inputs) + bias[j] for j in units]
 
 
-def activate(name: str, z: Vector) -> Vector:
+def activate(activation: str | Activation, z: Vector) -> Vector:
     """aⱼ = g(zⱼ), or a = softmax(z)
 
     Derived in forward-pass.md#activation.
     """
-    return softmax(z) if name == "softmax" else [ELEMENTWISE[name].g(z_j) for z_j in z]
+    if activation == "softmax":
+        return softmax(z)
+    g = as_activation(activation).g
+    return [g(z_j) for z_j in z]
 
 
 def short_delta(y: Vector, t: Vector) -> Vector:
@@ -111,9 +114,9 @@ def forward(network: Network, x: Vector) -> list[Signals]:
     Derived in forward-pass.md#layer-after-layer.
     """
     signals = []
-    for (W, bias), name in zip(network.layers, network.activations):
+    for (W, bias), activation in zip(network.layers, network.activations):
         z = weighted_sum(x, swap_layout(W), bias)
-        a = activate(name, z)
+        a = activate(activation, z)
         signals.append(Signals(x, z, a))
         x = a
     return signals
@@ -125,7 +128,9 @@ def loss(network: Network, signals: list[Signals], t: Vector) -> float:
     Derived in losses.md#the-loss-of-a-network.
     """
     _, z, y = signals[-1]
-    return FROM_LOGITS[network.loss](z, t) if network.loss in FROM_LOGITS else squared_error(y, t)
+    if network.from_logits:
+        return FROM_LOGITS[network.loss](z, t)
+    return as_loss(network.loss).E(y, t)
 
 
 def output_delta(network: Network, z: Vector, y: Vector, t: Vector) -> Vector:
@@ -135,10 +140,10 @@ def output_delta(network: Network, z: Vector, y: Vector, t: Vector) -> Vector:
     """
     if (network.output, network.loss) in SHORT_FORM:
         return short_delta(y, t)
-    dE_dy = squared_error_gradient(y, t)
+    dE_dy = as_loss(network.loss).gradient(y, t)
     if network.output == "softmax":
         return chain_sum(dE_dy, softmax_jacobian(z))
-    return chain_product(dE_dy, z, ELEMENTWISE[network.output].g_prime)
+    return chain_product(dE_dy, z, as_activation(network.output).g_prime)
 
 
 def deltas(network: Network, signals: list[Signals], t: Vector) -> list[Vector]:
@@ -146,10 +151,10 @@ def deltas(network: Network, signals: list[Signals], t: Vector) -> list[Vector]:
 
     Derived in scalar-backpropagation.md#the-backward-pass.
     """
-    g_prime = ELEMENTWISE[network.hidden].g_prime
     found = [output_delta(network, signals[-1].z, signals[-1].a, t)]
     for k in reversed(range(len(signals) - 1)):  # the hidden layers, from the last to the first
         w_next = swap_layout(network.layers[k + 1].W)
+        g_prime = as_activation(network.activations[k]).g_prime
         found.insert(0, hidden_delta(found[0], w_next, signals[k].z, g_prime))
     return found
 

@@ -8,8 +8,8 @@ from .cells import category
 from .column import Column
 from .decimals import Decimals
 from .features import labels_from, leave_out_unlabelled, rows_from
+from .files import FilePath
 from .header import find, looks_like_header, names_from, take_header
-from .opening import FilePath
 from .sheet import Sheet, read_sheet
 from .table import TASKS, Labels, Rows
 

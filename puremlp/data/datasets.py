@@ -2,12 +2,12 @@
 
 import csv
 from collections.abc import Callable
-from math import cos, isfinite, log, pi, sin, sqrt
+from math import cos, log, pi, sin, sqrt
 from pathlib import Path
 from random import Random
 
 from .. import limits
-from ..core.errors import PuremlpError
+from ..core.errors import non_negative, whole_number
 from ..core.shapes import Matrix, Vector
 from .cells import read_cell
 from .table import Labels, Rows
@@ -18,7 +18,8 @@ Points = tuple[Matrix, list[int]]
 def xor(n: int | None = None, noise: float = 0.0, seed: int = 0) -> Points:
     """The four rows of XOR's truth table; or, given `n`, that many points in four quadrants."""
     if n is None:
-        return [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [0, 1, 1, 0]
+        rng, corners = _generator(4, noise, seed), [(0, 0), (0, 1), (1, 0), (1, 1)]
+        return [[x + noise * _normal(rng) for x in corner] for corner in corners], [0, 1, 1, 0]
 
     def place(k: int, along: float, rng: Random) -> Vector:
         side = 1 if along < 0.5 else -1
@@ -103,14 +104,9 @@ def _scatter(
 
 
 def _generator(n: int, noise: float, seed: int) -> Random:
-    if not isinstance(n, int) or n < 1:
-        raise PuremlpError(f"n is the number of points, a whole number from 1, not {n!r}.")
-    limits.require_within(limits.ROWS, n, "points")
-    if not isinstance(noise, int | float) or not isfinite(noise) or noise < 0:
-        raise PuremlpError(f"noise is a number from 0, not {noise!r}.")
-    if not isinstance(seed, int):
-        raise PuremlpError(f"seed is a whole number, not {seed!r}.")
-    return Random(seed)
+    limits.require_within(limits.ROWS, whole_number("n, the number of points,", n, 1), "points")
+    non_negative("noise", noise)
+    return Random(whole_number("seed", seed))
 
 
 def _polar(radius: float, angle: float) -> Vector:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..core.errors import PuremlpError
+from ..text import counted, some
 from .cells import Cell
 from .column import Column
 from .decimals import Decimals
 from .sheet import Sheet
-from .summary import counted, some
 
 _BYTES: dict[Cell, int] = {float(n): n for n in range(256)}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import limits
 from ..core.errors import PuremlpError
-from .opening import FilePath, open_bytes
+from .files import FilePath, open_bytes
 from .table import Labels, Rows
 
 # The header's third byte names the kind of number. These are `struct`'s letters for them.

@@ -5,16 +5,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ..core.errors import PuremlpError
+from ..text import counted, some
 from .cells import Cell, category, read_cell
 from .column import Column
 from .decimals import Decimals
 from .features import labels_from, leave_out_unlabelled, rows_from
+from .files import FilePath
 from .header import find, listing, looks_like_header, names_from, numbered, take_header
 from .numerals import is_number
-from .opening import FilePath
 from .roles import is_id_name
 from .sheet import Sheet, read_sheet
-from .summary import categorical_columns, counted, some
+from .summary import categorical_columns
 from .table import Labels, Rows
 
 

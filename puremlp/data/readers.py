@@ -3,11 +3,11 @@
 from typing import Any
 
 from ..core.errors import PuremlpError
+from ..text import some
 from .csv_file import read_csv
+from .files import FilePath
 from .idx_file import is_idx, labels_beside, read_idx, read_images
 from .matching import Layout, Match, layout_of
-from .opening import FilePath
-from .summary import some
 from .table import Labels, Rows
 
 

@@ -9,9 +9,9 @@ from typing import BinaryIO, NamedTuple
 
 from .. import limits
 from ..core.errors import PuremlpError
+from .files import peek
 from .idx_file import starts_as_idx
 from .numerals import is_number
-from .opening import peek
 
 TABS, SPACES, NOTHING = "\t\t", " ", "\x1f"  # a run of tabs, a run of spaces, a single column
 SEPARATORS = ["\t", TABS, ";", "|", ",", SPACES]  # where two fit equally well, the first wins

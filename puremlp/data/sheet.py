@@ -9,8 +9,8 @@ from pathlib import Path
 from .. import limits
 from ..core.errors import PuremlpError
 from .cells import category
+from .files import FilePath, open_bytes
 from .numerals import is_number
-from .opening import FilePath, open_bytes
 from .records import NOTHING, Record, lines_of, records_of, separator_of, usual_width
 
 HEAD = 200  # the lines from which the table's layout is worked out

@@ -1,8 +1,8 @@
 """What a reader found and decided, in sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
 
+from ..text import counted, some
 from .cells import Category
 from .table import Labels, Rows
 
@@ -36,16 +36,3 @@ def categorical_columns(X: Rows) -> dict[int, str]:
     """The names of the columns that `read_csv` read as categories, by their place."""
     firsts = (next((r[j] for r in X if r[j] is not None), None) for j in range(len(X.columns)))
     return {j: X.columns[j] for j, cell in enumerate(firsts) if isinstance(cell, Category)}
-
-
-def some(items: Sequence[str], most: int = 6) -> str:
-    """The first few items, and how many more there are."""
-    if len(items) <= most:
-        return ", ".join(items)
-    return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 row", "1,200 rows" or "3 classes"."""
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{ending}"

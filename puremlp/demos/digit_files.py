@@ -8,8 +8,8 @@ from pathlib import Path
 from ..core.errors import PuremlpError
 from ..data import datasets
 from ..data.csv_file import read_csv
+from ..data.files import FilePath
 from ..data.idx_file import is_idx, labels_beside, read_idx
-from ..data.opening import FilePath
 
 Example = tuple[Sequence[float], int]  # an image's pixels, and its label
 

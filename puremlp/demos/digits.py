@@ -16,7 +16,7 @@ from ..core.matrix import scale, subtract, transpose
 from ..core.network import Layer, Network, uniform_layers
 from ..core.optimizers import gradient_descent as step_downhill
 from ..core.shapes import Matrix, Vector, pairs
-from ..data.opening import FilePath
+from ..data.files import FilePath
 from . import show
 from .digit_files import Example, read_examples
 from .run import Run, check_options

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .. import plots
 from ..core.errors import PuremlpError
-from ..core.network import Network
+from ..core.network import Network, name_of
 from ..plots.images import prediction_grids
 from ..training.loop import Epoch
 
@@ -62,7 +62,7 @@ class Run:
             facts["Test accuracy"] = f"{self.test_accuracy:.1%}"
         facts["Training loss"] = f"{self.history[-1].loss:.4f}"
         facts["Network"] = "-".join(map(str, self.network.sizes))
-        facts["Activations"] = ", ".join(self.network.activations)
+        facts["Activations"] = ", ".join(map(name_of, self.network.activations))
         facts[f"{self.step.capitalize()}s"] = f"{self.history[-1].number:,}"
         return plots.Report(self.title, self.pictures(), facts)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..data.output import write_atomically
+from ..data.files import write_atomically
 from ..text import printable
 from .lettering import fitted, width_of, wrapped
 from .style import AS_A_FILE, INK, Attribute, Key

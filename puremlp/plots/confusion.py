@@ -4,7 +4,7 @@ from collections import Counter
 from math import radians, sin
 from typing import Any
 
-from ..data.summary import counted
+from ..text import counted
 from ..training.metrics import confusion
 from .canvas import MARGIN, SMALL, Canvas, Picture
 from .given import label_pairs, listed

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
-from ..data.summary import counted
 from ..models import Model
+from ..text import counted
 from ..training.loop import Epoch
 from .axes import Axes, Scale, drawable
 from .canvas import Canvas, Picture, Point, polyline

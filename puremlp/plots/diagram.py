@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..core.errors import PuremlpError
 from ..core.network import Layer, Network, flatten
-from ..data.summary import counted
 from ..models import Classifier, Model
+from ..text import counted
 from .canvas import MARGIN, SMALL, WIDTH, Canvas, Picture
 from .given import encoder_of, network_of
 from .lettering import number, width_of

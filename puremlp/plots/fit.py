@@ -7,7 +7,7 @@ from ..core.network import Network
 from ..core.shapes import Matrix, Vector
 from ..models import Classifier, Model, Regressor
 from ..training.encoding import Numbers
-from ..training.loop import outputs_of
+from ..training.records import outputs_of
 from ..training.targets import Quantities
 from .axes import Axes, Scale, drawable
 from .canvas import Canvas, Picture

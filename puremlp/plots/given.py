@@ -11,7 +11,7 @@ from ..core.shapes import Matrix, Vector
 from ..data.cells import read_cell
 from ..models import Classifier, Model
 from ..training.encoding import Categories, Encoder, Numbers
-from ..training.inputs import as_labels, as_rows, column_names, plain
+from ..training.inputs import as_labels, as_python, as_rows, column_names
 
 MOST_POINTS = 1000  # more would only cover each other
 MOST_NUMBERS = 1_000_000  # so very wide records are sampled more thinly
@@ -94,7 +94,7 @@ def sample_of(model: Model | Network, X: Any, y: Any) -> Sample:
 def listed(values: Any, what: str) -> list[Any]:
     if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         raise PuremlpError(f"{what} must be a list, not a {type(values).__name__}.")
-    return list(plain(values))
+    return list(as_python(values))
 
 
 def numbers(values: Any, what: str) -> Vector:

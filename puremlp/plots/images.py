@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ..core.errors import PuremlpError
 from ..core.network import Network
 from ..core.shapes import Vector
-from ..data.summary import counted
 from ..models import Model
+from ..text import counted
 from ..training.inputs import Row, as_rows
 from .canvas import MARGIN, Canvas, Picture
 from .given import label_pairs, listed, network_of, numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 from os import PathLike
 
-from ..data.output import write_atomically
+from ..data.files import write_atomically
 from ..text import printable
 from .canvas import Picture
 

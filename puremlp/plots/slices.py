@@ -11,7 +11,7 @@ from ..core.errors import PuremlpError
 from ..core.matrix import dot, transpose
 from ..core.network import Network
 from ..core.shapes import Matrix, Vector
-from ..training.loop import CHUNK
+from ..training.records import CHUNK
 from .given import Feature, Sample
 
 

@@ -135,7 +135,7 @@ def _scored(model: Predictor, stage: Stage, task: str) -> Scored:
 
     def score(predicted: list[Any]) -> float:
         if task == "classification":
-            return fmean(p == t for p, t in zip(predicted, actual))
+            return metrics.accuracy(actual, predicted)
         return metrics.r_squared([[p] for p in predicted], [[t] for t in actual])
 
     predicted = model.predict(X)

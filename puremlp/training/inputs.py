@@ -27,13 +27,13 @@ def as_rows(X: Any) -> list[Row]:
     return rows
 
 
-def as_labels(y: Any, rows: int) -> list[Any]:
+def as_labels(y: Any, rows: int | None = None) -> list[Any]:
     """One label or target for each of the `rows`. A column such as [[0], [1]] is unwrapped."""
-    labels = [plain(label) for label in _as_list(y, "y", "a list with one entry for each row")]
-    if len(labels) != rows:
+    labels = [as_python(label) for label in _as_list(y, "y", "a list with one entry for each row")]
+    if rows not in (None, len(labels)):
         raise PuremlpError(f"X has {rows} rows, but y has {len(labels)} entries.")
     if all(isinstance(label, list) and len(label) == 1 for label in labels):
-        return [plain(label) for (label,) in labels]
+        return [as_python(label) for (label,) in labels]
     return labels
 
 
@@ -47,12 +47,12 @@ def column_names(X: Any) -> list[str] | None:
 def _as_list(value: Any, what: str, expected: str) -> list[Any]:
     if hasattr(value, "columns") and hasattr(value, "to_numpy"):  # a DataFrame
         value = value.to_numpy()
-    value = plain(value)
+    value = as_python(value)
     if isinstance(value, str | Mapping | Set) or not isinstance(value, Iterable):
         raise PuremlpError(f"{what} is of type {type(value).__name__}, but must be {expected}.")
     return list(value)
 
 
-def plain(value: Any) -> Any:
+def as_python(value: Any) -> Any:
     """NumPy's arrays and numbers as Python's own."""
     return value.tolist() if hasattr(value, "tolist") else value

@@ -1,25 +1,26 @@
-"""Scores. Outputs and targets hold one record in each row."""
+"""Scores: accuracy, R² and the confusion matrix."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ..core.losses import argmax
 from ..core.shapes import Matrix, pairs
 
 ONE_ROW = "R² compares rows with each other, so it needs at least two to score on."
 
 
-def accuracy(outputs: Matrix, targets: Matrix) -> float:
-    """The share of records whose largest output is at the 1 of their one-hot target."""
-    return sum([t[argmax(y)] for y, t in pairs(outputs, targets)]) / len(targets)
+def accuracy(actual: Sequence[Any], predicted: Sequence[Any]) -> float:
+    """The share of predictions that equal their actual label."""
+    return sum([label == prediction for label, prediction in pairs(actual, predicted)]) / len(
+        actual
+    )
 
 
 def r_squared(outputs: Matrix, targets: Matrix) -> float:
     """R² = 1 − Σ (t − y)² / Σ (t − mean t)², averaged over the targets.
 
-    It is 1 for a perfect fit, and 0 for always guessing the mean.
+    It is 1 for a perfect fit, and 0 for always guessing the mean. Each row is one record.
     """
     scores = []
     for y, t in pairs([*zip(*outputs)], [*zip(*targets)]):

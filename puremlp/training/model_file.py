@@ -5,17 +5,25 @@ import math
 from typing import Any, NamedTuple, TypeVar
 
 from .. import limits
+from ..core.activations import Activation
 from ..core.errors import PuremlpError
-from ..core.network import Network, flatten
-from ..data.opening import FilePath, open_bytes
-from ..data.output import write_atomically
+from ..core.losses import Loss
+from ..core.network import Network, flatten, name_of
+from ..data.files import FilePath, open_bytes, write_atomically
 from .encoding import Categories, Column, Encoder, Numbers
 from .loop import Epoch
+from .own_parts import Absent
 from .settings import Settings, checked_settings, require_room
-from .targets import Classes, Quantities
+from .targets import Classes, Quantities, SeveralLabels, Targets
 
 FORMAT = "puremlp model"
-VERSION = 1
+VERSION = 2
+NEW_IN_2 = {
+    "output": None,
+    "loss": None,
+    "l1": 0.0,
+    "dropout": 0.0,
+}  # settings, with their defaults
 
 T = TypeVar("T")
 
@@ -25,7 +33,7 @@ class Saved(NamedTuple):
 
     network: Network
     encoder: Encoder
-    targets: Classes | Quantities
+    targets: Targets
     settings: Settings
     history: list[Epoch]
     label_name: str | None
@@ -34,12 +42,19 @@ class Saved(NamedTuple):
 
 def write(path: FilePath, saved: Saved) -> None:
     """Write the file whole or not at all, and only if `read` would accept it."""
-    document = _document(saved)
+    for activation in saved.network.activations:
+        if isinstance(activation, Activation):
+            raise PuremlpError(
+                f"This model cannot be saved: it needs your activation {name_of(activation)!r} to "
+                "predict, and a model file holds no code. Its weights are in model.network_.layers."
+            )
     try:
-        _saved(document)
-    except PuremlpError as error:
+        text = _laid_out(_document(saved)) + "\n"
+        limits.require_within(limits.MODEL_BYTES, len(text.encode(errors="replace")), "bytes")
+        _saved(json.loads(text))
+    except (TypeError, ValueError, OverflowError) as error:
         raise PuremlpError(f"This model cannot be saved. {error}") from None
-    write_atomically(path, _laid_out(document) + "\n")
+    write_atomically(path, text)
 
 
 def read(path: FilePath) -> Saved:
@@ -70,6 +85,8 @@ def _document(saved: Saved) -> dict[str, Any]:
     network, encoder, targets = saved.network, saved.encoder, saved.targets
     if isinstance(targets, Classes):
         task = {"task": "classification", "classes": targets.labels}
+    elif isinstance(targets, SeveralLabels):
+        task = {"task": "several labels", "classes": [classes.labels for classes in targets.each]}
     else:
         task = {"task": "regression", "targets": [scale._asdict() for scale in targets.scales]}
     names: list[Any] = encoder.names or [None] * len(encoder.columns)
@@ -80,11 +97,11 @@ def _document(saved: Saved) -> dict[str, Any]:
         "label": saved.label_name,
         "source_columns": saved.source_columns,
         "columns": [{"name": name, **c._asdict()} for name, c in zip(names, encoder.columns)],
-        "settings": saved.settings._asdict(),
+        "settings": {name: _as_data(value) for name, value in saved.settings._asdict().items()},
         "network": {
             "hidden": network.hidden,
             "output": network.output,
-            "loss": network.loss,
+            "loss": _as_data(network.loss),
             "layers": [{"W": W, "b": b} for W, b in network.layers],
         },
         "history": [
@@ -94,7 +111,28 @@ def _document(saved: Saved) -> dict[str, Any]:
     }
 
 
+def _as_data(setting: object) -> object:
+    """A function of the student's own is recorded by its name alone."""
+    if isinstance(setting, list):
+        return [*map(_as_data, setting)]
+    own = callable(setting) or isinstance(setting, Activation | Loss)
+    return {"own": name_of(setting)} if own else setting
+
+
+def _as_setting(name: str, data: object) -> Any:
+    if not isinstance(data, dict):
+        return data
+    absent = Absent(name, _get(data, "own", str))
+    return Loss(absent, absent) if name == "loss" else absent
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    return document | {"version": 2, "settings": _get(document, "settings", dict) | NEW_IN_2}
+
+
 def _saved(document: dict[str, Any]) -> Saved:
+    if _get(document, "version", int) == 1:
+        document = _from_version_1(document)
     _require(_get(document, "version", int) == VERSION, "Its version is not one that exists.")
     network, encoder = _network(_get(document, "network", dict)), _encoder(document)
     targets = _targets(document)
@@ -107,7 +145,10 @@ def _saved(document: dict[str, Any]) -> Saved:
         network,
         encoder,
         targets,
-        checked_settings(settings),
+        checked_settings(
+            {k: _as_setting(k, v) for k, v in settings.items() if k in Settings._fields},
+            targets.output,
+        ),
         [_epoch(epoch) for epoch in _list(document, "history", dict)],
         None if document.get("label") is None else _get(document, "label", str),
         _list(document, "source_columns", str),
@@ -121,7 +162,8 @@ def _network(part: dict[str, Any]) -> Network:
     limits.require_within(limits.LAYERS, len(layers) - 1, "hidden layers")
     numbers = all(isinstance(v, int | float) and not isinstance(v, bool) for v in flatten(layers))
     _require(numbers, "A weight or a bias is not a number.")
-    network = Network(layers, *(_get(part, name, str) for name in ("hidden", "output", "loss")))
+    loss = _as_setting("loss", part.get("loss", ""))
+    network = Network(layers, part.get("hidden", ""), _get(part, "output", str), loss)
     require_room(network.sizes)
     return network
 
@@ -148,15 +190,19 @@ def _numbers(part: dict[str, Any]) -> Numbers:
     return numbers
 
 
-def _targets(document: dict[str, Any]) -> Classes | Quantities:
+def _targets(document: dict[str, Any]) -> Targets:
     if document.get("task") == "regression":
         return Quantities([_numbers(part) for part in _list(document, "targets", dict)])
+    if document.get("task") == "several labels":
+        return SeveralLabels([*map(_classes, _list(document, "classes", list))])
     _require(document.get("task") == "classification", "'task' is missing or unknown.")
-    labels = _get(document, "classes", list)
+    return _classes(_get(document, "classes", list))
+
+
+def _classes(labels: list[Any]) -> Classes:
     plain = all(isinstance(label, str | int | float) for label in labels)
     _require(plain, "Every class must be a word or a number.")
     _require(len(set(labels)) == len(labels), "A class is listed twice.")
-    _require(document["network"]["output"] == "softmax", "A classifier's output must be softmax.")
     return Classes(labels)
 
 

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Hashable
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, ClassVar, Self
 
 from .. import limits
 from ..core.errors import PuremlpError
@@ -10,12 +12,19 @@ from ..core.losses import argmax, one_hot
 from ..core.shapes import Matrix, Vector
 from ..data.cells import category, read_cell
 from .encoding import Numbers, standardised
+from .inputs import as_python
+from .metrics import accuracy, r_squared
+
+RANGES = {"softmax": (0, 1), "sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
-class Classes(NamedTuple):
+@dataclass(frozen=True)
+class Classes:
     """A Classifier's labels, sorted. Output unit k stands for `labels[k]`."""
 
     labels: list[Any]
+
+    output: ClassVar[str] = "softmax"
 
     @classmethod
     def learn(cls, y: list[Any]) -> Self:
@@ -38,28 +47,81 @@ class Classes(NamedTuple):
     def width(self) -> int:
         return len(self.labels)
 
-    def encode(self, y: list[Any]) -> Matrix:
-        """One-hot rows. A label that training never saw is all zeros, and so is never right."""
-        targets = {label: one_hot(k, self.width) for k, label in enumerate(self.labels)}
+    def encode(self, y: list[Any]) -> list[Any]:
+        """One-hot rows. A label that training never saw has no target: None."""
+        targets: dict[Any, Vector | None] = {
+            label: one_hot(k, self.width) for k, label in enumerate(self.labels)
+        }
         is_text = {isinstance(label, str) for label in self.labels}
         if is_text.isdisjoint(isinstance(label, str) for label in _checked_labels(y)):
             raise PuremlpError(
                 f"The model's labels are like {self.labels[0]!r}, but these are like {y[0]!r}."
             )
-        unseen = [0.0] * self.width
         spellings = {category(label): t for label, t in targets.items() if isinstance(label, str)}
         for label in set(y) - set(targets):  # "yes" for "Yes", where training knew no "yes"
-            targets[label] = spellings.get(category(str(label)), unseen)
+            targets[label] = spellings.get(category(str(label)))
         return [targets[label] for label in y]
 
     def decode(self, output: Vector) -> Any:
         return self.labels[argmax(output)]
 
+    def score(self, outputs: Matrix, targets: Matrix) -> float:
+        return accuracy([t and argmax(t) for t in targets], [*map(argmax, outputs)])
 
-class Quantities(NamedTuple):
+
+@dataclass(frozen=True)
+class SeveralLabels:
+    """A Classifier's labels, several in each row. Each has its own classes.
+
+    A label of two classes has one sigmoid unit, for the second. Any other has a unit for each.
+    """
+
+    each: list[Classes]
+
+    output: ClassVar[str] = "sigmoid"
+
+    @classmethod
+    def learn(cls, y: list[Any]) -> Self:
+        columns = _label_columns(y, len(y[0]))
+        # A flag that is never set in these rows is a flag all the same.
+        flags = [set(_checked_labels(column)) in ({0}, {1}) for column in columns]
+        return cls([Classes([0, 1]) if f else Classes.learn(c) for f, c in zip(flags, columns)])
+
+    @property
+    def labels(self) -> list[Any]:
+        """For each output unit, the place of its label."""
+        return [j for j, classes in enumerate(self.each) for _ in range(_units(classes))]
+
+    @property
+    def width(self) -> int:
+        return sum(map(_units, self.each))
+
+    def encode(self, y: list[Any]) -> list[Any]:
+        """The labels' targets side by side, or None for a row with a class that is unknown."""
+        columns = [
+            c.encode(column) for c, column in zip(self.each, _label_columns(y, len(self.each)))
+        ]
+        return [
+            None if None in row else [t_k for t in row for t_k in (t[1:] if len(t) == 2 else t)]
+            for row in zip(*columns)
+        ]
+
+    def decode(self, output: Vector) -> Any:
+        units = iter(output)
+        parts = ([*islice(units, _units(classes))] for classes in self.each)
+        return [c.decode([0.5, *y] if len(y) == 1 else y) for c, y in zip(self.each, parts)]
+
+    def score(self, outputs: Matrix, targets: Matrix) -> float:
+        return accuracy([t and self.decode(t) for t in targets], [*map(self.decode, outputs)])
+
+
+@dataclass(frozen=True)
+class Quantities:
     """How a Regressor's targets are scaled. With one target, predictions are plain numbers."""
 
     scales: list[Numbers]
+
+    output: ClassVar[str] = "identity"
 
     @classmethod
     def learn(cls, y: list[Any], scale: bool) -> Self:
@@ -80,13 +142,46 @@ class Quantities(NamedTuple):
         values = [a * s.spread + s.centre for a, s in zip(output, self.scales)]
         return values[0] if self.width == 1 else values
 
+    def score(self, outputs: Matrix, targets: Matrix) -> float:
+        return r_squared(outputs, targets)
+
+
+Targets = Classes | SeveralLabels | Quantities
+
+
+def require_reachable(targets: Matrix, output: object) -> None:
+    """Refuse targets that this output activation could never give."""
+    if output == "softmax" and not all(math.isclose(sum(t), 1, rel_tol=1e-6) for t in targets):
+        raise PuremlpError(
+            "A softmax's outputs add up to 1, and these targets do not. "
+            "For several labels at once, use a sigmoid output."
+        )
+    if isinstance(output, str) and output in RANGES:
+        low, high = RANGES[output]
+        for n, t in enumerate(targets):
+            if min(t) < low or max(t) > high:
+                raise PuremlpError(
+                    f"A {output} output lies between {low:g} and {high:g}, so it cannot reach the "
+                    f"target of row {n + 1}. Rescale the targets, or use an identity output."
+                )
+
+
+def _units(classes: Classes) -> int:
+    return 1 if classes.width == 2 else classes.width
+
+
+def _label_columns(y: list[Any], count: int) -> list[list[Any]]:
+    for n, labels in enumerate(y):
+        if not isinstance(labels, list | tuple) or len(labels) != count or not count:
+            raise PuremlpError(f"Row {n + 1} needs a list of {count} labels, not {labels!r}.")
+    return [[*map(as_python, column)] for column in zip(*y)]
+
 
 def _checked_labels(y: list[Any]) -> list[Any]:
     for n, label in enumerate(y):
         if not isinstance(label, Hashable):
             raise PuremlpError(
-                f"Row {n + 1}: a label is one number or word, not a {type(label).__name__}. "
-                "The model does the one-hot encoding itself."
+                f"Row {n + 1}: a label is one number or word, not a {type(label).__name__}."
             )
         if label is None or type(label).__name__ == "NAType" or label != label or label == "":
             raise PuremlpError(f"Row {n + 1} has no label. Leave that row out.")

@@ -88,11 +88,27 @@ def test_a_tiny_table_is_all_trained_on_and_has_no_test_score(puremlp, tmp_path)
 
 def test_every_setting_is_an_option_with_the_models_default(puremlp):
     options = (
-        "--hidden 4,3 --activation sigmoid --optimizer momentum --learning-rate 0.5 "
-        "--batch-size all --epochs 2 --l2 0.25 --no-scale --init uniform --seed 7"
+        "--hidden 4,3 --activation sigmoid,tanh --optimizer momentum --learning-rate 0.5 "
+        "--batch-size all --epochs 2 --l2 0.25 --no-scale --init uniform --seed 7 "
+        "--output sigmoid --loss squared_error --l1 0.125 --dropout 0.5"
     )
     puremlp(f"{TRAIN} --save m.json {options}")
-    asked = Settings([4, 3], "sigmoid", "momentum", 0.5, None, 2, 0.25, False, "uniform", 7)
+    asked = Settings(
+        [4, 3],
+        ["sigmoid", "tanh"],
+        "momentum",
+        0.5,
+        None,
+        2,
+        0.25,
+        False,
+        "uniform",
+        7,
+        "sigmoid",
+        "squared_error",
+        0.125,
+        0.5,
+    )
     assert load("m.json").settings_ == asked
     puremlp("train table.csv --label kind --save m.json")
     assert load("m.json").settings_ == Classifier().fit(*read_csv("table.csv", "kind")).settings_

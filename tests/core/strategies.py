@@ -1,5 +1,6 @@
 """Random vectors, matrices and networks, and a comparison for nested lists."""
 
+import math
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from puremlp import Activation, Loss
 from puremlp.core.activations import ELEMENTWISE, softmax
 from puremlp.core.network import OUTPUTS, Layer, Network, flatten
 from puremlp.tutor.finite_differences import crosses_kink, numerical_gradients, relative_error
@@ -16,7 +18,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 TOLERANCE = 1e-6
+
+# Parts of a student's own: one smooth activation, one with two kinks, and a loss.
+SINE = Activation(math.sin, math.cos)
+CLIPPED = Activation(lambda z: max(-0.5, min(z, 0.5)), lambda z: float(abs(z) < 0.5))
+LOG_COSH = Loss(
+    lambda y, t: sum(math.log(math.cosh(y_i - t_i)) for y_i, t_i in zip(y, t)),
+    lambda y, t: [math.tanh(y_i - t_i) for y_i, t_i in zip(y, t)],
+)
+
 PAIRINGS = [(output, loss) for loss, outputs in OUTPUTS.items() for output in outputs]
+PAIRINGS += [(SINE, "squared_error"), ("softmax", LOG_COSH), (SINE, LOG_COSH)]
 
 numbers = st.floats(-4, 4)
 sizes = st.integers(1, 5)
@@ -74,16 +86,23 @@ def problem(rng, widths, hidden="tanh", output="softmax", loss="cross_entropy", 
 
 
 def problems(output, loss, m=sizes):
-    """Any depth from no hidden layer to three, unequal widths, and any hidden activation."""
+    """Any depth from no hidden layer to three, unequal widths, and any activation in each."""
     widths = st.lists(st.integers(1, 4), min_size=2, max_size=5)
     widths = widths.filter(lambda widths: output != "softmax" or widths[-1] > 1)
-    hidden = st.sampled_from(list(ELEMENTWISE))
-    return st.builds(problem, generators, widths, hidden, st.just(output), st.just(loss), m)
+    activations = st.sampled_from([*ELEMENTWISE, SINE, CLIPPED])
+
+    def of_these(widths):
+        hidden = activations | vectors(len(widths) - 2, activations)
+        return st.builds(
+            problem, generators, st.just(widths), hidden, st.just(output), st.just(loss), m
+        )
+
+    return widths.flatmap(of_these)
 
 
-def worst_error(gradients, case, l2=0.0):
-    """The largest relative error against central differences, leaving out ReLU's corners."""
-    measured = flatten(numerical_gradients(case.network, case.X, case.Y, l2))
+def worst_error(gradients, case, l2=0.0, l1=0.0):
+    """The largest relative error against central differences, leaving out kinks."""
+    measured = flatten(numerical_gradients(case.network, case.X, case.Y, l2, l1=l1))
     errors = [relative_error(a, b) for a, b in zip(flatten(gradients), measured, strict=True)]
     return max(
         (

@@ -7,7 +7,7 @@ from puremlp.core import activations
 from puremlp.core.activations import ELEMENTWISE, relu, sigmoid, softmax, tanh
 from puremlp.tutor.finite_differences import central_difference, relative_error
 
-from .strategies import TOLERANCE, close, numbers, partials, sizes, vectors
+from .strategies import SINE, TOLERANCE, close, numbers, partials, sizes, vectors
 
 
 def slope_error(g, g_prime, z):
@@ -77,3 +77,18 @@ def test_softmax_jacobian(z):
 @pytest.mark.parametrize("name", ELEMENTWISE)
 def test_each_name_stands_for_its_own_pair(name):
     assert [f.__name__ for f in ELEMENTWISE[name]] == [name, f"{name}_derivative"]
+
+
+@given(numbers)
+def test_leaky_relu(z):
+    assert activations.leaky_relu(z) == max(z, 0.01 * z)
+
+
+@given(numbers.filter(lambda z: abs(z) > 1e-4))
+def test_leaky_relu_derivative(z):
+    assert slope_error(activations.leaky_relu, activations.leaky_relu_derivative, z) < TOLERANCE
+
+
+def test_as_activation():
+    assert activations.as_activation("tanh") == (tanh, activations.tanh_derivative)
+    assert activations.as_activation(SINE) is SINE

@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,3 +67,18 @@ def test_product(rows, rng, units):
     assert product(W, X) == close(matmul_by_definition(W, plain_X))
     assert product(dZ, transpose(X)) == close(matmul_by_definition(dZ, rows))
     assert matmul(transpose(X), transpose(W)) == close(matmul_by_definition(rows, transpose(W)))
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_columns_cannot_drift_from_their_transpose(packed):
+    rows = [[1.0] + [0.0] * 29, [0.0] * 29 + [2.0]]
+    X = as_columns(pack(rows) if packed else rows)
+    for matrix in (X, transpose(X)):
+        with pytest.raises(TypeError):
+            matrix[0][0] = 9.0
+        with pytest.raises(TypeError):
+            matrix[0] = [9.0, 9.0]
+        with pytest.raises(TypeError):
+            matrix.append([9.0, 9.0])
+    rows[0][0] = 9.0
+    assert matmul([[1.0] * 30], deepcopy(X)) == matmul([[1.0] * 30], plain(X)) == [[1, 2]]

@@ -10,7 +10,7 @@ from puremlp.core.activations import sigmoid, softmax
 from puremlp.core.losses import binary_cross_entropy, cross_entropy, squared_error
 from puremlp.tutor.finite_differences import relative_error
 
-from .strategies import TOLERANCE, close, numbers, partials, sizes, vector_pairs, vectors
+from .strategies import LOG_COSH, TOLERANCE, close, numbers, partials, sizes, vector_pairs, vectors
 
 Y, T = [0.2, 0.7, 0.1], [0.0, 1.0, 0.0]
 probabilities = vector_pairs(st.floats(0.05, 0.95), st.floats(0, 1))
@@ -110,3 +110,8 @@ def test_mean_loss():
 def test_a_target_of_the_wrong_length_is_refused(function):
     with pytest.raises(PuremlpError, match="cannot pair"):
         function(Y, T[:2])
+
+
+def test_as_loss():
+    assert losses.as_loss("squared_error") == (losses.squared_error, losses.squared_error_gradient)
+    assert losses.as_loss(LOG_COSH) is LOG_COSH

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 
 from puremlp import Layer, Network, PuremlpError
-from puremlp.core.network import fan_in_layers, flatten, unflatten, uniform_layers
+from puremlp.core.activations import ELEMENTWISE
+from puremlp.core.losses import LOSSES
+from puremlp.core.network import fan_in_layers, flatten, name_of, unflatten, uniform_layers
 from puremlp.core.shapes import shape
 
-from .strategies import problems
+from .strategies import LOG_COSH, SINE, problems
 
 LAYERS = [Layer([[1, 2], [3, 4], [5, 6]], [7, 8, 9]), Layer([[10, 11, 12]], [13])]
 
@@ -76,6 +78,8 @@ def test_a_network_copies_its_layers():
         ([LAYERS[0], Layer([[1, 2, math.inf]], [0])], {}, "Layer 2 holds infinity"),
         (LAYERS, {"hidden": "softmax"}, "hidden activation must be 'tanh' or 'relu'"),
         (LAYERS, {"output": "swish"}, "output activation .* not 'swish'"),
+        (LAYERS, {"hidden": ["relu", "tanh"]}, "one for each: 1, not 2"),
+        (LAYERS, {"hidden": math.sin}, r"an Activation\(g, g_prime\)"),
         (LAYERS, {}, "Softmax of one unit"),
         (LAYERS, {"loss": "hinge"}, "loss must be"),
         (
@@ -88,3 +92,22 @@ def test_a_network_copies_its_layers():
 def test_a_malformed_network_is_refused(layers, options, message):
     with pytest.raises(PuremlpError, match=message):
         Network(layers, **options)
+
+
+def test_name_of():
+    parts = ["relu", SINE, LOG_COSH, ["tanh", SINE], flatten]
+    assert [*map(name_of, parts)] == ["relu", "sin", "custom", "tanh/sin", "flatten"]
+
+
+def test_a_built_in_part_given_as_a_value_is_the_same_as_its_name():
+    network = Network(
+        LAYERS, [ELEMENTWISE["relu"]], ELEMENTWISE["sigmoid"], LOSSES["binary_cross_entropy"]
+    )
+    assert (network.activations, network.loss) == (["relu", "sigmoid"], "binary_cross_entropy")
+    assert network.from_logits
+
+
+def test_one_parameter_is_changed_in_a_copy():
+    network = Network(LAYERS, output="identity")
+    assert flatten(network.with_parameter(7, 0.5).layers) == [*range(1, 8), 0.5, *range(9, 14)]
+    assert network.layers == LAYERS

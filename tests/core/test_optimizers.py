@@ -16,7 +16,7 @@ def test_gradient_descent():
 
 def test_momentum():
     """Under a steady gradient the velocity is a geometric sum."""
-    theta, v = [0.0], [0.0]
+    theta, v = [0.0], None
     for _ in range(3):
         theta, v = optimizers.momentum(theta, [2.0], v, 0.1)
     assert v == close([2 * (1 + 0.9 + 0.81)])
@@ -49,3 +49,27 @@ def test_add_l2_gradient(output, loss, data, lam):
     gradients = batch.backward(case.network, batch.forward(case.network, case.X), case.Y)
     gradients = optimizers.add_l2_gradient(gradients, case.network.layers, lam)
     assert worst_error(gradients, case, lam) < TOLERANCE
+
+
+def test_plain_descent():
+    assert optimizers.plain_descent([1, 2], [10, -4], None, 0.25) == ([-1.5, 3], None)
+
+
+def test_adam():
+    """Under a steady gradient each step has the size α, whatever the gradient's."""
+    theta, state = [0.0, 0.0], None
+    for _ in range(3):
+        theta, state = optimizers.adam(theta, [200.0, -0.5], state, 0.1)
+    assert theta == close([-0.3, 0.3], 1e-7)
+
+
+def test_l1_penalty():
+    layers = [Layer([[1, 2], [3, 0]], [100, 100]), Layer([[-4, 0]], [100])]
+    assert math.isclose(optimizers.l1_penalty(layers, 0.1), 1)
+
+
+@given(problems("softmax", "cross_entropy", m=st.just(2)), st.floats(0, 1))
+def test_add_l1_gradient(case, lam):
+    gradients = batch.backward(case.network, batch.forward(case.network, case.X), case.Y)
+    gradients = optimizers.add_l1_gradient(gradients, case.network.layers, lam)
+    assert worst_error(gradients, case, l1=lam) < TOLERANCE

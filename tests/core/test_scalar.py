@@ -110,7 +110,7 @@ def test_forward(rng):
 def test_loss(output, loss, data):
     network, (x,), (t,) = data.draw(problems(output, loss, m=st.just(1)))
     signals = scalar.forward(network, x)
-    assert scalar.loss(network, signals, t) == close(getattr(losses, loss)(signals[-1].a, t), 1e-9)
+    assert scalar.loss(network, signals, t) == close(losses.as_loss(loss).E(signals[-1].a, t), 1e-9)
 
 
 @every_pairing
@@ -118,7 +118,7 @@ def test_loss(output, loss, data):
 def test_output_delta(output, loss, rng):
     network, (x, *_), (t, *_) = problem(rng, [2, 3], output=output, loss=loss)
     ((_, z, y),) = scalar.forward(network, x)
-    measured = partials(lambda z: getattr(losses, loss)(scalar.activate(output, z), t), z)
+    measured = partials(lambda z: losses.as_loss(loss).E(scalar.activate(output, z), t), z)
     assert scalar.output_delta(network, z, y, t) == close(measured, 1e-8)
 
 

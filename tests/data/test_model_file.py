@@ -10,6 +10,7 @@ from puremlp import Classifier, PuremlpError, Regressor, datasets, load
 from .files import write
 
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
+VERSION_2 = Path(__file__).with_name("model-version-2.json")
 
 
 def test_a_version_1_file_still_opens():
@@ -21,7 +22,7 @@ def test_a_version_1_file_still_opens():
 
 def test_the_format_has_not_changed_without_a_new_version(tmp_path):
     load(VERSION_1).save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == VERSION_1.read_text()
+    assert (tmp_path / "again.json").read_text() == VERSION_2.read_text()
 
 
 def test_a_loaded_classifier_is_exactly_the_saved_one(tmp_path):
@@ -70,7 +71,7 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(tmp_path):
         ("[" * 100_000, "not a puremlp model"),
         (pickle.dumps([1, 2]), "not a puremlp model"),
         (VERSION_1.read_text()[:400], "cut off"),
-        (VERSION_1.read_text().replace('"version": 1', '"version": 2'), "newer puremlp"),
+        (VERSION_1.read_text().replace('"version": 1', '"version": 3'), "newer puremlp"),
         (VERSION_1.read_text().replace('"spread": 2.0', '"spread": 0'), "damaged"),
         (VERSION_1.read_text().replace('"spread": 2.0', '"spread": NaN'), "damaged"),
         (VERSION_1.read_text().replace('"clay", "sand"', '"clay"'), "columns do not match"),

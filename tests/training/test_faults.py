@@ -71,7 +71,7 @@ def test_another_width_is_refused_with_both_widths():
         ([[1], [2]], [0, None], "Row 2 has no label"),
         ([[1], [2]], [0, math.nan], "Row 2 has no label"),
         ([[1], [2]], [0, math.inf], "Row 2: infinity"),
-        ([[1], [2]], [[0, 1], [1, 0]], "one-hot encoding itself"),
+        ([[1], [2]], [[0, 1], [1]], "Row 2 needs a list of 2 labels"),
         (X, [x[0] for x in X], "use a Regressor"),
     ],
 )

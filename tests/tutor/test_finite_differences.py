@@ -32,3 +32,8 @@ def test_crosses_kink():
     assert at_kink == [True, False, True, False, False, False, False]
     network.hidden = "tanh"
     assert not finite_differences.crosses_kink(network, [[1]], 0)
+
+
+def test_one_sided_slopes():
+    assert finite_differences.one_sided_slopes(abs, 0.0) == (-1, 1)
+    assert finite_differences.one_sided_slopes(lambda x: x * x, 3.0, h=0.5) == (5.5, 6.5)

@@ -18,7 +18,7 @@ from ...core.errors import PuremlpError
 from ...core.matrix import transpose
 from ...core.scalar import swap_layout
 from ...core.shapes import Matrix, shape
-from ...training.inputs import plain
+from ...training.inputs import as_python
 from .forms import GRADIENTS, Form
 from .trials import Trial, column
 
@@ -145,7 +145,7 @@ def _result(value: Any, gradient: tuple[int, str], measured: Matrix, form: Form)
 
 def _nested_lists(value: Any, depth: int = 3) -> Any:
     """Tuples, and NumPy's arrays and numbers, as Python's lists and numbers."""
-    value = plain(value)
+    value = as_python(value)
     if depth and isinstance(value, list | tuple):
         return [_nested_lists(entry, depth - 1) for entry in value]
     return value

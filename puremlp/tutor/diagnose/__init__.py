@@ -1,9 +1,10 @@
 """Why won't it learn? `evidence` measures a run, `causes` and `symptoms` judge it."""
 
-from ...core.network import Network
-from ...training.loop import Epoch, Records
-from ...training.settings import Settings
-from ...training.targets import Classes, Quantities
+from random import Random
+from typing import Any
+
+from ...core.errors import PuremlpError
+from ...models import Model
 from . import causes, symptoms
 from .evidence import Run
 from .findings import Diagnosis, Finding
@@ -11,21 +12,18 @@ from .findings import Diagnosis, Finding
 __all__ = ["Diagnosis", "Finding", "diagnose"]
 
 
-def diagnose(
-    network: Network,
-    history: list[Epoch],
-    settings: Settings,
-    sample: Records,
-    targets: Classes | Quantities,
-    finished: bool = True,
-    given: bool = False,
-) -> Diagnosis:
-    """What is wrong with this run, the cause first and then its symptoms. Nothing is changed.
-
-    The `sample` is of the training records, unless the caller has `given` others. A run that is
-    not `finished` gets the benefit of the doubt.
-    """
-    run = Run(network, history, settings, sample, targets, finished, given)
+def diagnose(model: Model, X: Any = None, y: Any = None) -> Diagnosis:
+    """What is wrong with this run, the cause first and then its symptoms. Nothing is changed."""
+    network, given = model.network_, X is not None or y is not None
+    rows = (X, y) if given else model.training_sample
+    if rows is None:
+        raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
+    if (records := model.records(*rows)) is None:
+        raise PuremlpError("None of these labels is among the model's classes.")
+    sample = records.take(Random(0).sample(range(len(records)), min(300, len(records))))
+    run = Run(
+        network, model.history_, model.settings_, sample, model.targets_, model.finished, given
+    )
     cause = next(filter(None, (suspect(run) for suspect in causes.SUSPECTS)), None)
     findings = [cause] if cause else []
     if not cause or cause.name != "overfitting":  # the symptoms are of a failure to fit

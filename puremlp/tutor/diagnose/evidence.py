@@ -14,9 +14,10 @@ from ...core.losses import cross_entropy, mean_loss, squared_error
 from ...core.matrix import transpose
 from ...core.network import Network
 from ...core.shapes import Matrix, Vector
-from ...training.loop import Epoch, Records
+from ...training.loop import Epoch
+from ...training.records import Records
 from ...training.settings import LEARNING_RATES, Settings
-from ...training.targets import Classes, Quantities
+from ...training.targets import Classes, Targets
 
 FLAT = 0.05  # a slope below this share of the steepest counts as flat
 NEIGHBOURS = 3
@@ -32,7 +33,7 @@ class Run:
     history: list[Epoch]
     settings: Settings
     sample: Records
-    targets: Classes | Quantities
+    targets: Targets
     finished: bool
     given: bool
 

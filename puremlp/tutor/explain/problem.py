@@ -10,7 +10,7 @@ from ...core.losses import one_hot
 from ...core.network import Network
 from ...core.shapes import Vector
 from ...data.cells import category, read_cell
-from ...training.inputs import plain
+from ...training.inputs import as_python
 from ...training.targets import Classes
 from .recording import Symbol
 
@@ -86,7 +86,7 @@ def checked_parameter(network: Network, parameter: Parameter) -> Parameter:
 
 def _from_model(model: Any, row: Any, label: Any, learning_rate: Any) -> Problem:
     (x,) = model.encode([row])
-    targets, settings, label = model.targets_, model.settings_, plain(label)
+    targets, settings, label = model.targets_, model.settings_, as_python(label)
     remarks = ["x is the row as the network sees it, after the model's own encoding and scaling."]
     if isinstance(targets, Classes):
         labels = targets.labels
@@ -119,7 +119,7 @@ def _typed(label: Any) -> str:
 
 
 def _t(network: Network, target: Any) -> Vector:
-    outputs, target = network.sizes[-1], plain(target)
+    outputs, target = network.sizes[-1], as_python(target)
     if outputs > 1 and isinstance(target, Integral):
         return one_hot(int(target), outputs)
     t = _vector(target, "The target", outputs, "output")
@@ -134,7 +134,7 @@ def _t(network: Network, target: Any) -> Vector:
 
 
 def _vector(given: Any, what: str, length: int, each: str) -> Vector:
-    given = plain(given)
+    given = as_python(given)
     values = given if isinstance(given, list | tuple | bytes) else [given]
     vector = [
         finite_number(value, f"Each entry of {what[0].lower()}{what[1:]}") for value in values

@@ -8,7 +8,7 @@ from ...core import scalar
 from ...core.errors import PuremlpError
 from ...core.network import Layer, Network
 from ...core.shapes import Matrix, Vector, shape
-from ...data.opening import FilePath, open_bytes
+from ...data.files import FilePath, open_bytes
 from ...training.settings import require_room
 from .problem import Problem, finite_number
 

@@ -73,7 +73,7 @@ class Run:
             X, Y = scene.training
             on_edges = batch.backward(network, batch.forward(network, X), Y)
         elif edges == "point":
-            x, t = (rows[point] for rows in scene.records)
+            x, t = [*scene.records.inputs[point]], scene.records.targets[point]
             on_edges = scalar.backward(network, scalar.forward(network, x), t)
         return {
             "units": [[array("d", field) for field in column] for column in units],
@@ -84,7 +84,7 @@ class Run:
 
     def follow(self, weight: Sequence[Any], point: int) -> dict[str, Any]:
         """The chain rule from one weight to one point's loss."""
-        x, t = (rows[point] for rows in self.scene.records)
+        x, t = [*self.scene.records.inputs[point]], self.scene.records.targets[point]
         rate = self.choices.learning_rate
         return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=4)
 

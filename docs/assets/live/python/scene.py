@@ -12,7 +12,7 @@ from puremlp.plots.given import Feature, Sample, sample_of
 from puremlp.plots.slices import chosen_features, inputs_at
 from puremlp.text import printable
 from puremlp.training.encoding import Numbers
-from puremlp.training.loop import Records
+from puremlp.training.records import Records
 
 from .problem import Choices, Problem
 
@@ -47,7 +47,7 @@ class Scene:
             labels += held_out.labels
         self.labels = labels
         self.records = Records(inputs, model.targets_.encode(labels))
-        self.training = Records(*(as_columns(rows[: self.trained_on]) for rows in self.records))
+        self.training = self.records.take(range(self.trained_on)).whole
 
         self.names = model.encoder_.input_names if choices.data == "file" else GENERATED_NAMES
         self.offered = training.features or _one_hot_features(model)

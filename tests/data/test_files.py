@@ -3,7 +3,7 @@ import os
 import pytest
 
 from puremlp import PuremlpError
-from puremlp.data.output import require_writable, write_atomically
+from puremlp.data.files import require_writable, write_atomically
 
 from .files import write
 
