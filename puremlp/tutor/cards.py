@@ -6,6 +6,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from ..text import printable
+from . import lessons
 
 Link = Callable[[str], str]
 
@@ -26,7 +27,7 @@ def as_text(headline: str, cards: list[Card]) -> str:
     """For a terminal or `print`."""
     parts = [_wrapped(headline, "")]
     for title, words, lines, lesson in cards:
-        lines = [*lines, ("Read", lesson)] if lesson else lines
+        lines = [*lines, ("Read", lessons.in_words(lesson))] if lesson else lines
         width = max((len(label) for label, _ in lines), default=0)
         text = [printable(title), *([_wrapped(words, "  ")] if words else [])]
         for label, line in lines:
@@ -37,13 +38,14 @@ def as_text(headline: str, cards: list[Card]) -> str:
 
 
 def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None) -> str:
-    """For a notebook or a page. `link` turns a lesson into its address, where it has one."""
+    """For a notebook or a page. `link` turns a lesson into its address, in place of the usual."""
     parts = [f'<p style="margin:0"><strong>{_safe(headline)}</strong></p>']
     for title, words, lines, lesson in cards:
         rows = [(label, _safe(line)) for label, line in lines]
         if lesson:
-            anchor = f'<a href="{escape(link(lesson))}">{lesson}</a>' if link else lesson
-            rows.append(("Read", anchor))
+            name, address = lessons.title(lesson), (link or lessons.address)(lesson)
+            anchor = f'<a href="{escape(address)}">{name}</a>'
+            rows.append(("Read", anchor if address else _safe(lessons.in_words(lesson))))
         cells = "".join(
             f'<span style="opacity:.75">{_safe(label)}</span> '
             f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{line}</span> '

@@ -1,7 +1,27 @@
-"""The lesson that derives a function, as the function's own docstring names it."""
+"""Where to read more. A lesson is a "page.md#anchor", which a reader sees as a title or a link."""
 
+import os
 import re
 from collections.abc import Callable
+from urllib.parse import quote
+
+# The course has no fixed address. Whoever puts the site somewhere names it in this variable.
+SITE = "PUREMLP_SITE"
+
+# Each page's heading, less its number. A test holds them equal.
+TITLES = {
+    "activations.md": "Activations and their derivatives",
+    "batch-backpropagation.md": "Backpropagation for a batch",
+    "fast-matmul.md": "A fast matrix product",
+    "forward-pass.md": "A neuron and the forward pass",
+    "gradient-checking.md": "Checking gradients",
+    "gradient-descent.md": "Gradient descent",
+    "losses.md": "Losses",
+    "notation.md": "Notation and list matrices",
+    "scalar-backpropagation.md": "Backpropagation for one record",
+    "softmax.md": "Softmax",
+    "when-training-goes-wrong.md": "When training goes wrong",
+}
 
 
 def lesson_of(function: Callable[..., object]) -> str | None:
@@ -13,3 +33,20 @@ def lesson_of(function: Callable[..., object]) -> str | None:
     """
     found = re.search(r"Derived in\s+([\w-]+\.md#[\w-]+)", function.__doc__ or "")
     return found[1] if found else None
+
+
+def title(lesson: str) -> str:
+    """What the course calls the lesson."""
+    return TITLES[lesson.partition("#")[0]]
+
+
+def address(lesson: str) -> str:
+    """The lesson's address on the site, or "" if nobody has said where the site is."""
+    site = os.environ.get(SITE, "").strip()
+    # Quoted, it can stand as it is in HTML, Markdown or a terminal.
+    return site and f"{quote(site.rstrip('/'), safe=':/%~')}/{lesson.replace('.md', '/')}"
+
+
+def in_words(lesson: str) -> str:
+    """For plain text: the title, and then the address if there is one."""
+    return f'the lesson "{title(lesson)}" {address(lesson)}'.rstrip()
