@@ -281,6 +281,22 @@ class Model:
                 self.__dict__ = before
             raise
 
+    def read(self, path: str | PathLike[str], **options: Any) -> tuple[Rows, list[Any] | None]:
+        """A file's rows, read as the training file was, and their labels if it has them."""
+        from .data.header import numbered
+        from .data.idx_file import is_idx, read_idx
+        from .data.matching import Layout, Match
+
+        if is_idx(path):
+            return read_idx(path)
+        names = self.encoder_.names or [*map(numbered, range(self.n_features_in_))]
+        columns = zip(names, self.encoder_.columns)
+        known = {name: set(c.values) for name, c in columns if hasattr(c, "values")}
+        layout = Layout(names, known, self.label_name_ or "label", self.source_columns_, {})
+        match = Match(path, layout, **options)
+        place = match.label_place
+        return match.rows(), None if place is None else match.sheet.column(place)
+
     def encode(self, X: Any) -> Matrix:
         """The rows as the network sees them: filled in, scaled and one-hot."""
         return list(self._inputs(X))

@@ -13,8 +13,8 @@ from ..data.readers import read_unlabelled
 from ..models import Classifier, Model, load
 from ..text import printable
 from ..training.encoding import Categories, Numbers
+from ..training.progress import tell
 from .options import add_reading_options, reading_options
-from .progress import tell
 
 FAR = 20  # standard deviations from the training rows' mean
 

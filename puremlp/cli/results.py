@@ -10,7 +10,7 @@ from ..data.table import Labels, Rows
 from ..models import Model
 from ..text import counted, printable
 from ..training import metrics
-from ..training.experiment import Outcome
+from .experiment import Outcome
 
 MOST_IN_MATRIX = 12  # classes; more would not fit across a terminal
 

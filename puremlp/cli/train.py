@@ -12,12 +12,12 @@ from ..data.summary import describe
 from ..data.table import TASKS, Labels, Rows
 from ..models import Classifier, Model, Regressor
 from ..text import counted, printable
-from ..training.experiment import Outcome, Stage, conduct, fold_stages, one_stage, require_classes
 from ..training.loop import Epoch
+from ..training.progress import ProgressLine, tell
 from ..training.settings import checked_settings
 from . import results
+from .experiment import Outcome, Stage, conduct, fold_stages, one_stage, require_classes
 from .options import add_model_options, add_reading_options, model_options, reading_options
-from .progress import Progress, tell
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 
@@ -72,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
     def start(stage: Stage) -> tuple[Model, Iterable[Epoch]]:
         nonlocal announced
         model = kind(**model_options(arguments))
-        progress = Progress(stage.name, arguments.epochs, stage.later)
+        progress = ProgressLine(stage.name, arguments.epochs, stage.later)
         epochs = model.fit_epochs(*stage.training, stage.held_out, progress.step)
         if not announced:
             tell("", _plan(model, stage))

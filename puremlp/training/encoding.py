@@ -9,8 +9,9 @@ from .. import limits
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
 from ..data.cells import Category, Cell, category, read_cell, stray_word
+from ..data.header import find, numbered
 from ..data.numerals import is_date, numerals_among
-from .inputs import Row
+from .inputs import Row, as_rows, column_names
 
 
 class Numbers(NamedTuple):
@@ -45,6 +46,25 @@ class Encoder(NamedTuple):
 
     columns: list[Column]
     names: list[str] | None
+
+    @classmethod
+    def identity(cls, width: int) -> "Encoder":
+        """The encoder of a bare network, which takes its numbers as they are."""
+        return cls([Numbers(0.0)] * width, None)
+
+    @property
+    def pixels(self) -> bool:
+        """Whether the columns are pixels."""
+        scales = {c[1:] if isinstance(c, Numbers) else (1, 1) for c in self.columns}
+        return len(self.columns) >= 32 and len(scales) == 1 and scales.pop()[0] == 0
+
+    def find(self, column: str | int) -> int:
+        """The place of a column, given as a name in any case or as a number from 1."""
+        return find(column, self.names or [*map(numbered, range(len(self.columns)))], "The model")
+
+    def rows(self, X: Any) -> list[Row]:
+        """X's rows with the model's columns, in the model's order."""
+        return self.align(as_rows(X), column_names(X))
 
     @classmethod
     def learn(cls, rows: list[Row], names: list[str] | None, scale: bool) -> Self:

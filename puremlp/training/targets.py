@@ -12,7 +12,7 @@ from ..core.losses import argmax, one_hot
 from ..core.shapes import Matrix, Vector
 from ..data.cells import category, read_cell
 from .encoding import Numbers, standardised
-from .inputs import as_python
+from .inputs import as_labels, as_python
 from .metrics import accuracy, r_squared
 
 RANGES = {"softmax": (0, 1), "sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
@@ -46,6 +46,11 @@ class Classes:
     @property
     def width(self) -> int:
         return len(self.labels)
+
+    def match(self, y: Any) -> list[Any]:
+        """Each label as the model's own class. One that is no class stays as it is."""
+        own = {_typed(label): label for label in self.labels} | {k: k for k in self.labels}
+        return [own.get(label, own.get(_typed(label), label)) for label in as_labels(y)]
 
     def encode(self, y: list[Any]) -> list[Any]:
         """One-hot rows. A label that training never saw has no target: None."""
@@ -96,6 +101,11 @@ class SeveralLabels:
     def width(self) -> int:
         return sum(map(_units, self.each))
 
+    def match(self, y: Any) -> list[Any]:
+        """Each row's labels as the model's own classes."""
+        columns = _label_columns(as_labels(y), len(self.each))
+        return [*map(list, zip(*map(Classes.match, self.each, columns)))]
+
     def encode(self, y: list[Any]) -> list[Any]:
         """The labels' targets side by side, or None for a row with a class that is unknown."""
         columns = [
@@ -132,6 +142,10 @@ class Quantities:
     def width(self) -> int:
         return len(self.scales)
 
+    def match(self, y: Any) -> list[Any]:
+        """Each label in the form of a prediction."""
+        return [t[0] if len(t) == 1 else t for t in _checked_quantities(as_labels(y))]
+
     def encode(self, y: list[Any]) -> Matrix:
         rows = _checked_quantities(y)
         if len(rows[0]) != self.width:
@@ -164,6 +178,11 @@ def require_reachable(targets: Matrix, output: object) -> None:
                     f"A {output} output lies between {low:g} and {high:g}, so it cannot reach the "
                     f"target of row {n + 1}. Rescale the targets, or use an identity output."
                 )
+
+
+def _typed(label: Any) -> str:
+    cell = read_cell(str(label))
+    return str(label) if cell is None else category(cell)
 
 
 def _units(classes: Classes) -> int:

@@ -2,14 +2,14 @@ import sys
 
 import pytest
 
-from puremlp.cli.progress import Progress
 from puremlp.training.loop import Epoch
+from puremlp.training.progress import ProgressLine
 
 
 def run(asked, epochs, seconds_per_epoch, later=0):
     """Follow a run of 10 steps an epoch, by a clock that only the steps move."""
     now = 0.0
-    progress = Progress("", asked, later, clock=lambda: now)
+    progress = ProgressLine("", asked, later, clock=lambda: now)
 
     def training():
         nonlocal now

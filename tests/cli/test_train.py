@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from puremlp import Classifier, load, read_csv
-from puremlp.cli.progress import Progress
+from puremlp.training.progress import ProgressLine
 from puremlp.training.settings import Settings
 from puremlp.training.split import hold_out
 
@@ -185,7 +185,7 @@ def test_ctrl_c_among_folds_keeps_the_last_finished_model(puremlp, monkeypatch, 
         if self.name == fold:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Progress, "step", step)
+    monkeypatch.setattr(ProgressLine, "step", step)
     status, _, err = puremlp(TRAIN + " --folds 3 --save m.json")
     assert (status, f"scored in {kept}" in err) == (130, True)
 

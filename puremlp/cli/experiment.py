@@ -8,8 +8,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ..core.errors import PuremlpError
 from ..data.table import Labels, Rows
-from . import metrics
-from .split import Pair, folds, hold_out
+from ..training import metrics
+from ..training.split import Pair, folds, hold_out
 
 FEWEST_TO_SPLIT = 10  # a smaller table, such as XOR's, needs every row for training
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 
 from ..text import counted, printable
-from ..training.loop import Epoch
-from ..training.stopping import MOST_EPOCHS
+from .loop import Epoch
+from .stopping import MOST_EPOCHS
 
 REDRAW = 0.1  # seconds between updates on a terminal
 FIRST_GAP, LONGEST_GAP = 2.0, 120.0  # seconds between lines in a log; the gap doubles
@@ -19,7 +19,7 @@ def tell(*lines: str) -> None:
         print(printable(line), file=sys.stderr, flush=True)
 
 
-class Progress:
+class ProgressLine:
     """Shows one training run.
 
     `epochs` is the number asked for, or None for an open end. `later` runs like it will follow.
