@@ -6,14 +6,13 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
 from puremlp.core.optimizers import gradient_descent, momentum
-from puremlp.plots.axes import Axes, Scale
-from puremlp.plots.canvas import WIDTH, Canvas, Picture, Point, polyline
-from puremlp.plots.style import BLUE, INK, ORANGE, SHAPES, Key, line_key
+from puremlp.plots.style import BLUE, FAINT, INK, ORANGE, dot_key, line_key
+from puremlp.plots.svg import FONT, WIDTH, Axes, Canvas, Picture, Point, Scale, polyline
 
-RADIUS = 24
-CELL = 34
+RADIUS = 25
+CELL = 30
 MIDDLE = 125  # the height of a diagram's middle row
-SYMBOL = re.compile(r"(?P<base>[^_^]*)(?:_(?P<below>[^^]+))?(?:\^(?P<above>.+))?")
+SYMBOL = re.compile(r"([^_^]+)(?:_([a-z0-9]+))?(?:\^([^ (]+))?")  # base, below, above
 
 
 class Diagram(Canvas):
@@ -24,14 +23,14 @@ class Diagram(Canvas):
         self.description, self.y = description, height
 
     def symbol(self, at: Point, label: str) -> None:
-        parts = SYMBOL.fullmatch(label)
-        assert parts
-        base, below, above = parts.groups("")
         text = self.add("text", x=at[0], y=at[1] + 5, text_anchor="middle")
-        _letters(text, base, size=19)
-        _letters(text, below, size=13, dy="4")
-        # A superscript stands over the subscript, if there is one.
-        _letters(text, above, size=13, dx=str(-5 * len(below)), dy="-13" if below else "-8")
+        back = 0  # to the baseline, from the last subscript or superscript
+        for base, below, above in SYMBOL.findall(label):
+            _letters(text, base, size=19, dy=str(back))
+            _letters(text, below, size=FONT, dy="4")
+            # A superscript stands over the subscript, if there is one.
+            _letters(text, above, size=FONT, dx=str(-5 * len(below)), dy="-13" if below else "-8")
+            back = (9 if below else 8) if above else -4
 
     def node(self, at: Point, label: str, colour: str = INK) -> None:
         paint = {"fill": colour, "stroke": colour}
@@ -54,7 +53,7 @@ class Diagram(Canvas):
             self.symbol((beside.real, beside.imag), label)
 
     def note(self, at: Point, words: str) -> None:
-        self.text(*at, words, "middle", size=15, opacity=0.75)
+        self.text(*at, words, "middle", opacity=FAINT)
 
     def brace(self, left: float, right: float, y: float, label: str, colour: str) -> None:
         d = f"M{left} {y - 7}v7H{right}v-7"
@@ -64,26 +63,26 @@ class Diagram(Canvas):
 
 def neuron() -> Picture:
     d = Diagram("Two inputs and a bias feed a weighted sum z, which g turns into a.", 235)
-    z, a = (290, MIDDLE), (460, MIDDLE)
+    z, a = (220, MIDDLE), (360, MIDDLE)
     for y, name, weight in [(40, "x_0", "w_0"), (MIDDLE, "x_1", "w_1"), (210, "1", "b")]:
-        d.node((90, y), name)
-        d.arrow((90, y), z, weight, BLUE)
+        d.node((50, y), name)
+        d.arrow((50, y), z, weight, BLUE)
     d.arrow(z, a, "g", ORANGE)
     d.node(z, "z", BLUE)
     d.node(a, "a", ORANGE)
-    d.note((305, 172), "weigh and add")
-    d.note((460, 172), "bend")
+    d.note((240, 172), "weigh and add")
+    d.note((360, 172), "bend")
     return d.finish()
 
 
 def network() -> Picture:
     d = Diagram("Two inputs feed three hidden units, which feed two outputs.", 270)
-    layers = [_column(80, 2), _column(280, 3), _column(480, 2)]
+    layers = [_column(55, 2), _column(210, 3), _column(365, 2)]
     for k, (before, after) in enumerate(pairwise(layers), 1):
         for start in before:
             for end in after:
                 d.arrow(start, end)
-        d.symbol((200 * k - 20, 28), f"w^[{k}]")
+        d.symbol((155 * k - 22, 28), f"w^[{k}]")
     looks = [("x", INK, "input"), ("a", BLUE, "hidden layer"), ("y", ORANGE, "output layer")]
     for places, (letter, colour, words) in zip(layers, looks):
         for i, place in enumerate(places):
@@ -94,33 +93,33 @@ def network() -> Picture:
 
 def softmax_paths() -> Picture:
     d = Diagram("Three paths lead from the logit z j to the loss, one through each output.", 290)
-    _fan(d, (70, MIDDLE), "z_j", [f"y_{i}" for i in range(3)], ["", "", ""], 280, 490)
-    d.brace(70, 274, 256, "∂yᵢ / ∂zⱼ", BLUE)
-    d.brace(286, 490, 256, "∂E / ∂yᵢ", ORANGE)
+    _fan(d, (45, MIDDLE), "z_j", [f"y_{i}" for i in range(3)], ["", "", ""], 210, 375)
+    d.brace(45, 204, 256, "∂y_i / ∂z_j", BLUE)
+    d.brace(216, 375, 256, "∂E / ∂y_i", ORANGE)
     return d.finish()
 
 
 def weight_path() -> Picture:
     d = Diagram("A weight changes z j, which changes the rest of the network and the loss.", 115)
-    places = [(50.0 + 153 * k, 40.0) for k in range(4)]
+    places = [(36.0 + 116 * k, 40.0) for k in range(4)]
     for (start, end), colour in zip(pairwise(places), [BLUE, ORANGE, ORANGE]):
         d.arrow(start, end, colour=colour)
     for place, label, colour in zip(places, ["w_ij", "z_j", "…", "E"], [BLUE, BLUE, INK, ORANGE]):
         d.node(place, label, colour)
-    d.brace(50, 197, 88, "x_i", BLUE)
-    d.brace(209, 509, 88, "δ_j", ORANGE)
+    d.brace(36, 146, 88, "x_i", BLUE)
+    d.brace(158, 384, 88, "δ_j", ORANGE)
     return d.finish()
 
 
 def hidden_paths() -> Picture:
     d = Diagram("A hidden unit's output reaches the loss through each unit of the next layer.", 290)
-    z, a = (35, MIDDLE), (155, MIDDLE)
+    z, a = (29, MIDDLE), (120, MIDDLE)
     d.node(z, "z_i", BLUE)
     d.arrow(z, a, "g", BLUE)
-    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"w_i{j}" for j in range(3)], 345, 525)
-    d.brace(35, 149, 256, "g′(zᵢ)", BLUE)
-    d.brace(161, 339, 256, "w_ij^next", BLUE)
-    d.brace(351, 525, 256, "δ_j^next", ORANGE)
+    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"w_i{j}" for j in range(3)], 268, 391)
+    d.brace(29, 114, 256, "g^′(z_i)", BLUE)
+    d.brace(126, 262, 256, "w_ij^next", BLUE)
+    d.brace(274, 391, 256, "δ_j^next", ORANGE)
     return d.finish()
 
 
@@ -130,7 +129,7 @@ def product(
     """Two matrices, each (name, rows, columns), and where one entry of their product comes from."""
     (A, n, k), (B, inner, m) = left, right
     assert k == inner
-    tallest, gap = max(n, k) * CELL, 50
+    tallest, gap = max(n, k) * CELL, 36
     d = Diagram(f"A {n} by {k} matrix times a {k} by {m} one is {n} by {m}.", tallest + 62)
     x = (WIDTH - (k + 2 * m) * CELL - 2 * gap) / 2
     blocks = [
@@ -149,7 +148,7 @@ def product(
         d.note((x + columns * CELL / 2, tallest + 58), f"{rows} × {columns}")
         x += columns * CELL + gap
         if sign:
-            d.text(x - gap / 2, 40 + tallest / 2, sign, "middle", size=24)
+            d.text(x - gap / 2, 40 + tallest / 2, sign, "middle", font_size=24)
     return d.finish()
 
 
@@ -162,7 +161,7 @@ def valley() -> Picture:
         theta, v = momentum(rolling[-1], [rolling[-1][0], steep * rolling[-1][1]], v, alpha, beta)
         rolling.append(theta)
 
-    canvas = Canvas(f"{steps} steps down a narrow valley, with α = {alpha}")
+    canvas = Canvas(f"{steps} steps down a valley, with α = {alpha}")
     keys = [line_key("plain descent", 0), line_key(f"momentum, β = {beta}", 1)]
     canvas.legend(keys)
     axes = Axes(canvas, Scale(-10, 2, "θ₀"), Scale(-1.6, 1.6, "θ₁"), height=220, grid=False)
@@ -173,7 +172,7 @@ def valley() -> Picture:
     for path, key in zip([plain, rolling], keys):
         places = [axes.place(*theta) for theta in path]
         canvas.add("path", d=polyline(places), **key.paint)
-        canvas.marks(places[-1:], Key("", SHAPES[0], {"fill": key.paint["stroke"]}))
+        canvas.marks(places[-1:], dot_key(key))
     return canvas.finish()
 
 

@@ -8,10 +8,10 @@ from inspect import signature
 from ..data.files import require_writable
 from ..demos import digits, three_class, xor
 from ..demos.digit_files import files_read
-from ..demos.run import Run
+from ..demos.result import DemoResult
 from ..text import printable
 
-DEMOS: dict[str, tuple[Callable[..., Run], str]] = {
+DEMOS: dict[str, tuple[Callable[..., DemoResult], str]] = {
     "xor": (xor.main, "the smallest network that learns XOR"),
     "three-class": (three_class.main, "tutorial 1: a 2-5-3 tanh network, one record at a time"),
     "digits": (digits.main, "tutorial 2: handwritten digits, a whole batch at a time"),

@@ -4,32 +4,32 @@ The m images are the columns of X, W[j][i] is the weight from input i to unit j,
 labels, 0 to 9.
 """
 
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from ..core import batch
 from ..core.activations import relu_derivative
-from ..core.kernels import as_columns, pack
 from ..core.losses import argmax, cross_entropy_from_logits, mean_loss, one_hot
 from ..core.matrix import scale, subtract, transpose
 from ..core.network import Layer, Network, uniform_layers
 from ..core.optimizers import gradient_descent as step_downhill
-from ..core.shapes import Matrix, Vector, pairs
+from ..core.shapes import Matrix, Vector
 from ..data.files import FilePath
-from . import show
+from ..data.pixels import scaled_pixels
+from ..training.loop import Epoch
+from ..training.metrics import accuracy
+from ..training.records import columns
+from . import terminal
 from .digit_files import Example, read_examples
-from .run import Run, check_options
+from .result import DemoResult, check_options
 
 Params = tuple[Matrix, Vector, Matrix, Vector]  # W1, b1, W2, b2; or their gradients
 
 
 def prepare(examples: list[Example], brightest: float) -> tuple[Matrix, list[int]]:
     """X, with its pixels scaled to lie from 0 to 1, and Y."""
-    scaled = cache(lambda pixel: pixel / brightest)  # equal pixels share a float, to save memory
-    rows = (list(map(scaled, image)) for image, _ in examples)
-    # This is transpose(rows), in a form that lets the matrix products skip the blank pixels.
-    X = as_columns(pack(rows))
+    rows = scaled_pixels((image for image, _ in examples), brightest)
+    X = columns(rows)  # transpose(rows), in a form that lets matrix products skip blank pixels
     return X, [label for _, label in examples]
 
 
@@ -76,26 +76,22 @@ def get_predictions(A2: Matrix) -> list[int]:
     return [argmax(column) for column in transpose(A2)]
 
 
-def accuracy(Y: list[int], Y_pred: list[int]) -> float:
-    return sum(label == prediction for label, prediction in pairs(Y, Y_pred)) / len(Y)
-
-
 def gradient_descent(
     X: Matrix, Y: list[int], alpha: float, iterations: int, rng: Random
-) -> tuple[Params, show.History]:
+) -> tuple[Params, list[Epoch]]:
     """Each iteration sends all of X forward and backward, and then takes one step."""
     targets = [one_hot(label, 10) for label in Y]
     one_hot_Y = transpose(targets)
     W1, b1, W2, b2 = init_params(len(X), rng)
-    progress = show.Progress("iteration", iterations, every=10)
-    for i in progress:  # 1, 2, …, iterations
+    table = terminal.LossTable("iteration", iterations, every=10)
+    for i in table:  # 1, 2, …, iterations
         Z1, A1, Z2, A2 = forward_propagation(X, W1, b1, W2, b2)
         gradients = backward_propagation(Z1, A1, A2, W2, X, one_hot_Y)
         W1, b1, W2, b2 = update_params((W1, b1, W2, b2), gradients, alpha)
         if i % 10 == 0 or i in (1, iterations):
             loss = mean_loss(cross_entropy_from_logits, transpose(Z2), targets)
-            progress.report(i, loss, accuracy(Y, get_predictions(A2)))
-    return (W1, b1, W2, b2), progress.history
+            table.report(i, loss, accuracy(Y, get_predictions(A2)))
+    return (W1, b1, W2, b2), table.history
 
 
 def make_prediction(X: Matrix, W1: Matrix, b1: Vector, W2: Matrix, b2: Vector) -> list[int]:
@@ -119,7 +115,7 @@ def main(
     iterations: int | None = None,
     alpha: float | None = None,
     seed: int = 0,
-) -> Run:
+) -> DemoResult:
     """Train on the bundled 8 × 8 digits, or on `data`, and score on images that were held out.
 
     `data` is a CSV file with the label first, an IDX file of images, or MNIST's folder. `test` is
@@ -144,8 +140,9 @@ def main(
     X, Y = prepare(held_out, brightest)
     Y_pred = make_prediction(X, W1, b1, W2, b2)
     network = Network([Layer(W1, b1), Layer(W2, b2)], hidden="relu", output="softmax")
-    run = Run("Digits", network, history, [image for image, _ in held_out], Y, Y_pred, "iteration")
-    show.digit(run.records[0], predicted=Y_pred[0], actual=Y[0])
+    shown = [image for image, _ in held_out]
+    run = DemoResult("Digits", network, history, shown, Y, Y_pred, "iteration")
+    print(f"\n{terminal.image(shown[0])}\nPredicted {Y_pred[0]}, actual {Y[0]}.\n")
     print(f"Held-out accuracy: {accuracy(Y, Y_pred):.1%} of {len(Y):,} images.")
 
     if test_examples:

@@ -14,8 +14,10 @@ from ..core.network import Layer, Network, uniform_layers
 from ..core.optimizers import gradient_descent as step_downhill
 from ..core.shapes import Matrix, Vector
 from ..data import datasets
-from . import show
-from .run import Run, check_options
+from ..training.loop import Epoch
+from ..training.metrics import accuracy
+from . import terminal
+from .result import DemoResult, check_options
 
 
 class Parameters(NamedTuple):
@@ -70,21 +72,21 @@ def update_parameters(p: Parameters, gradients: list[Parameters], alpha: float) 
 
 def gradient_descent(
     p: Parameters, records: Matrix, labels: list[int], alpha: float, epochs: int
-) -> tuple[Parameters, show.History]:
+) -> tuple[Parameters, list[Epoch]]:
     """Batch gradient descent: each epoch visits every record, and then takes one step."""
     N = len(records)
-    progress = show.Progress("epoch", epochs)
-    for epoch in progress:  # 1, 2, …, epochs
-        gradients, L, right = [], 0.0, 0
+    table = terminal.LossTable("epoch", epochs)
+    for epoch in table:  # 1, 2, …, epochs
+        gradients, L, predicted = [], 0.0, []
         for x, label in zip(records, labels):
             t = one_hot(label, 3)
             z_1, a_1, z_2, y = forward_propagation(x, p)
             gradients.append(backpropagation(x, z_1, a_1, y, t, p.w_2))
             L += cross_entropy_from_logits(z_2, t) / N  # E = −Σ t ln y, safe where y rounds to 0
-            right += argmax(y) == label
+            predicted.append(argmax(y))
         p = update_parameters(p, gradients, alpha)
-        progress.report(epoch, L, right / N)
-    return p, progress.history
+        table.report(epoch, L, accuracy(labels, predicted))
+    return p, table.history
 
 
 def as_network(p: Parameters) -> Network:
@@ -93,7 +95,7 @@ def as_network(p: Parameters) -> Network:
     return Network([Layer(W_1, p.bias_1), Layer(W_2, p.bias_2)], hidden="tanh", output="softmax")
 
 
-def main(epochs: int = 100, alpha: float = 0.5, seed: int = 0) -> Run:
+def main(epochs: int = 100, alpha: float = 0.5, seed: int = 0) -> DemoResult:
     """Train on three clouds of points, and score on fresh points from the same clouds."""
     check_options(alpha, seed, epochs=epochs)
     records, labels = datasets.three_class(seed=0)
@@ -103,7 +105,7 @@ def main(epochs: int = 100, alpha: float = 0.5, seed: int = 0) -> Run:
     p, history = gradient_descent(initial_parameters(Random(seed)), records, labels, alpha, epochs)
 
     predicted = [argmax(forward_propagation(x, p)[-1]) for x in held_out]
-    run = Run("Three classes", as_network(p), history, held_out, actual, predicted)
-    show.regions(run.network, held_out, actual)
+    run = DemoResult("Three classes", as_network(p), history, held_out, actual, predicted)
+    print(f"\n{terminal.regions(run.network, held_out, actual)}\n")
     print(f"Held-out accuracy: {run.accuracy:.1%} of {len(held_out)} points.")
     return run

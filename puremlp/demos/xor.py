@@ -8,29 +8,27 @@ from random import Random
 
 from ..core import batch
 from ..core.matrix import transpose
-from ..core.network import Network, flatten, unflatten, uniform_layers
-from ..core.optimizers import gradient_descent
+from ..core.network import Network, uniform_layers
+from ..core.optimizers import plain_descent
 from ..core.shapes import Matrix
 from ..data import datasets
-from . import show
-from .run import Run, check_options
+from ..training.loop import Epoch, train_step
+from ..training.metrics import accuracy
+from . import terminal
+from .result import DemoResult, check_options
 
 
-def train(network: Network, X: Matrix, Y: Matrix, alpha: float, epochs: int) -> show.History:
-    """Forward, backward, step. X and Y hold one record in each column."""
-    progress = show.Progress("epoch", epochs)
-    for epoch in progress:  # 1, 2, …, epochs
-        signals = batch.forward(network, X)
-        gradients = batch.backward(network, signals, Y)
-        theta = gradient_descent(flatten(network.layers), flatten(gradients), alpha)
-        network.layers = unflatten(theta, like=network.layers)
-
-        right = [abs(y - t) < 0.5 for y, t in zip(signals[-1].A[0], Y[0])]
-        progress.report(epoch, batch.loss(network, signals, Y), sum(right) / len(right))
-    return progress.history
+def train(network: Network, X: Matrix, Y: Matrix, alpha: float, epochs: int) -> list[Epoch]:
+    """One step for each epoch. X and Y hold one record in each column."""
+    table = terminal.LossTable("epoch", epochs)
+    for epoch in table:  # 1, 2, …, epochs
+        signals, _ = train_step(network, X, Y, plain_descent, None, alpha)
+        predictions = [round(y) for y in signals[-1].A[0]]
+        table.report(epoch, batch.loss(network, signals, Y), accuracy(Y[0], predictions))
+    return table.history
 
 
-def main(epochs: int = 1000, alpha: float = 0.5, seed: int = 0) -> Run:
+def main(epochs: int = 1000, alpha: float = 0.5, seed: int = 0) -> DemoResult:
     """Train a 2-2-1 network on XOR's four rows, and show its truth table and decision regions."""
     check_options(alpha, seed, epochs=epochs)
     records, targets = datasets.xor()
@@ -45,10 +43,10 @@ def main(epochs: int = 1000, alpha: float = 0.5, seed: int = 0) -> Run:
     print("\n x1 x2   hidden units   output   predicted   target")
     for (x1, x2), (a1, a2), y, t in zip(records, transpose(hidden.A), output.A[0], targets):
         print(f"{x1:3.0f}{x2:3.0f}   {a1:+.2f}  {a2:+.2f}{y:9.3f}{round(y):12}{t:9}")
-    show.regions(network, records, targets)
+    print(f"\n{terminal.regions(network, records, targets)}\n")
 
     if predictions == targets:
         print("All four rows are right.")
     else:
         print("Not solved. So small a network can get stuck: try more epochs or another seed.")
-    return Run("XOR", network, history, records, targets, predictions, scored_on="Training")
+    return DemoResult("XOR", network, history, records, targets, predictions, scored_on="Training")

@@ -2,18 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
 
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
 from ..models import Model
 from ..text import counted
 from ..training.loop import Epoch
-from .axes import Axes, Scale, drawable
-from .canvas import Canvas, Picture, Point, polyline
-from .given import listed, network_of, numbers
-from .lettering import number
-from .style import INK, RING, SHAPES, Key, line_key
+from .model_view import listed, numbers
+from .style import line_key, ring_key
+from .svg import Axes, Canvas, Picture, Scale, number
 
 Series = Iterable[float | None] | Callable[[float], float]
 
@@ -44,9 +41,9 @@ def line_chart(
     canvas = Canvas(title)
     keys = [line_key(name, k) for k, name in enumerate(series)]
     canvas.legend(keys)
-    axes = Axes(canvas, across._replace(whole=shared is None), up, height=250)
+    axes = Axes(canvas, across._replace(whole=shared is None), up, height=230)
     for (xs, ys), key in zip(lines, keys):
-        draw_line(axes, xs, ys, key)
+        axes.curve(xs, ys, key)
     return canvas.finish()
 
 
@@ -69,50 +66,23 @@ def learning_curves(
         keys.append(line_key("held out", 1))
         note += f", and {number(losses[1][-1])} on the held-out rows"
         best, when = min(zip(losses[1], epochs))
-        if losses[1][-1] > 1.1 * best > 0:  # it has turned up again: a sign of overfitting
+        if losses[1][-1] > best + 0.1 * abs(best):  # it has turned up again: overfitting
             lowest = when, best
 
     canvas = Canvas(title, note + ".")
-    ring = Key("lowest held-out loss", RING, {"fill": "none", "stroke": INK})
+    ring = ring_key("lowest held-out loss")
     canvas.legend(keys, last=[ring] if lowest else [])
     across = Scale.around([0.0, *epochs], pad=0 if len(epochs) > 1 else 0.05)._replace(whole=True)
-    top = Axes(canvas, across, _loss_scale(losses), height=170)
+    top = Axes(canvas, across, _loss_scale(losses), height=160)
     bottom = Axes(
-        canvas, across._replace(label=step), _score_scale(scores, is_accuracy), height=130
+        canvas, across._replace(label=step), _score_scale(scores, is_accuracy), height=120
     )
     for loss, score, key in zip(losses, scores, keys):
-        draw_line(top, epochs, loss, key)
-        draw_line(bottom, epochs, score, key)
+        top.curve(epochs, loss, key)
+        bottom.curve(epochs, score, key)
     if lowest:
-        canvas.marks([top.place(*lowest)], ring)
+        top.marks([lowest], ring)
     return canvas.finish()
-
-
-def draw_line(axes: Axes, xs: Vector, ys: Vector, key: Key) -> None:
-    """Join the points. Where there are few, or one stands alone, each also gets a dot."""
-
-    def can_show(point: Point) -> bool:
-        return drawable(point[0], axes.x.log) and drawable(point[1], axes.y.log)
-
-    runs = [
-        _thinned([axes.place(*point) for point in run])
-        for shown, run in groupby(zip(xs, ys), can_show)
-        if shown
-    ]
-    axes.canvas.add("path", d="".join(map(polyline, runs)), **key.paint)
-    dots = [point for run in runs if len(run) == 1 or len(xs) <= 12 for point in run]
-    axes.canvas.marks(dots, Key("", SHAPES[0], {"fill": key.paint["stroke"]}))
-
-
-def _thinned(points: list[Point]) -> list[Point]:
-    """Of the points in one column of pixels, only the highest and lowest, so that spikes stay."""
-    kept: list[Point] = []
-    for _, group in groupby(points, lambda point: int(point[0])):
-        column = list(group)
-        heights = [y for _, y in column]
-        extremes = {heights.index(min(heights)), heights.index(max(heights))}
-        kept += [column[i] for i in sorted(extremes)]
-    return kept
 
 
 def _line(name: str, heights: Series, x: Vector | None) -> tuple[Vector, Vector]:
@@ -129,7 +99,6 @@ def _line(name: str, heights: Series, x: Vector | None) -> tuple[Vector, Vector]
 def _history(model: Model | Sequence[Epoch]) -> tuple[list[Epoch], bool]:
     """The epochs, and whether their scores are accuracies."""
     if isinstance(model, Model):
-        network_of(model)
         history, is_accuracy = model.history_, model.task == "classification"
     else:
         history, is_accuracy = listed(model, "The history"), True
@@ -146,7 +115,8 @@ def _loss_scale(losses: list[Vector]) -> Scale:
     finite = [loss for line in losses for loss in line if math.isfinite(loss)] or [1.0]
     if 0 < 30 * min(finite) < max(finite):
         return Scale.around(finite, "loss (log scale)", log=True)
-    return Scale.around([0.0, *finite], "loss")._replace(low=0.0)
+    scale = Scale.around([0.0, *finite], "loss")
+    return scale if min(finite) < 0 else scale._replace(low=0.0)  # your own may be negative
 
 
 def _score_scale(scores: list[Vector], is_accuracy: bool) -> Scale:

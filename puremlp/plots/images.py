@@ -12,14 +12,13 @@ from ..core.shapes import Vector
 from ..models import Model
 from ..text import counted
 from ..training.inputs import Row, as_rows
-from .canvas import MARGIN, Canvas, Picture
-from .given import label_pairs, listed, network_of, numbers
-from .lettering import number
-from .style import INK, NEGATIVE, POSITIVE, SWATCH, VERMILION, Key, signed_colour, swatch_key
+from .model_view import label_pairs, listed, network_of, numbers
+from .style import FAINT, INK, SWATCH, VERMILION, Key, signed_colour, swatch_key
+from .svg import LINE, MARGIN, Canvas, Picture, number, width_of
 
 MOST_IMAGES = 24
 LEVELS = 12  # shades from blank to full
-GAP = 10
+GAP = 8
 WRONG = Key("predicted wrongly", SWATCH, {"fill": "none", "stroke": VERMILION, "stroke_width": 2})
 
 
@@ -52,19 +51,19 @@ def prediction_grid(
     *,
     title: str | None = None,
 ) -> Picture:
-    """The first 24 images with their predicted and actual labels, or the first 24 mistakes."""
+    """The first 24 images with their predictions, or the first 24 mistakes."""
     rows, pairs = as_rows(images), label_pairs(actual, predicted)
     if len(pairs) != len(rows):
         raise PuremlpError(f"There are {len(rows)} images, but {len(pairs)} labels.")
     tiles = [
-        Tile(pixels, [f"predicted {guess}", f"actual {truth}"], guess != truth)
+        Tile(pixels, [guess, f"actual {truth}"][: 1 + (guess != truth)], guess != truth)
         for pixels, (truth, guess) in zip(rows, pairs)
         if guess != truth or not only_wrong
     ]
     if title is None:
         title = "Mistakes" if only_wrong else "Predictions"
     wrong = sum(tile.is_wrong for tile in tiles)
-    note = f"The network gets {wrong:,} of {counted(len(rows), 'image')} wrong. "
+    note = f"Under each is its prediction. {wrong:,} of {counted(len(rows), 'image')} wrong. "
     return _grid(tiles, width, title, note, "mistake" if only_wrong else "image")
 
 
@@ -79,7 +78,7 @@ def weight_images(
     model: Model | Network, width: int | None = None, *, title: str = "First-layer weights"
 ) -> Picture:
     """Each first-layer unit's weights, laid out like the image that it looks at."""
-    tiles = [Tile(row, [f"unit {j + 1}"]) for j, row in enumerate(network_of(model).layers[0].W)]
+    tiles = [Tile(row, [f"unit {j}"]) for j, row in enumerate(network_of(model).layers[0].W)]
     note = "Ink on a blue pixel raises the unit's weighted sum, and on an orange one lowers it. "
     return _grid(tiles, width, title, note, "unit")
 
@@ -109,16 +108,17 @@ def _grid(tiles: list[Tile], width: int | None, title: str, note: str, noun: str
     full = max(abs(v) for image in images for v in image)
     signed = min(map(min, images)) < 0
     if signed:
-        ends = [(-full, NEGATIVE, 1), (-full / 2, NEGATIVE, 0.5), (0, INK, 0.05)]
-        ends += [(full / 2, POSITIVE, 0.5), (full, POSITIVE, 1)]
-        canvas.legend([swatch_key(number(v, 2), fill, opacity) for v, fill, opacity in ends])
+        shares = [-1, -0.5, 0.5, 1]
+        canvas.legend([swatch_key(number(s * full, 2), signed_colour(s), abs(s)) for s in shares])
     elif any(tile.is_wrong for tile in tiles):
         canvas.legend([WRONG])
 
     across = 5 if len(tiles) <= 5 or len(tiles) in (9, 10, 15, 20) else 6
+    if any(width_of(str(c)[:99]) > canvas.room / across for t in tiles for c in t.captions):
+        across = 4
     side = (canvas.room + GAP) / across - GAP
     pixel = side / max(width, height)
-    row_height = pixel * height + 15 * len(tiles[0].captions) + GAP + 4
+    row_height = pixel * height + (LINE - 2) * max(len(t.captions) for t in tiles) + GAP + 2
     for n, (tile, image) in enumerate(zip(tiles, images)):
         x = MARGIN + n % across * (side + GAP) + (side - pixel * width) / 2
         y = canvas.y + GAP + n // across * row_height
@@ -132,10 +132,8 @@ def _grid(tiles: list[Tile], width: int | None, title: str, note: str, noun: str
         if tile.is_wrong:
             canvas.add("rect", **box, **WRONG.paint)
         for line, caption in enumerate(tile.captions):
-            middle, level_y = x + pixel * width / 2, y + pixel * height + 12 + 15 * line
-            canvas.text(
-                middle, level_y, caption, "middle", 11, side + 6, opacity=0.72 if line else 1
-            )
+            at = x + pixel * width / 2, y + pixel * height + 12 + (LINE - 2) * line
+            canvas.text(*at, caption, "middle", side + GAP - 2, opacity=FAINT if line else 1)
     canvas.y += math.ceil(len(tiles) / across) * row_height
     return canvas.finish()
 

@@ -6,20 +6,55 @@ from typing import Any
 
 from ..core.activations import softmax
 from ..core.errors import PuremlpError
-from ..core.losses import argmax
+from ..core.losses import argmax, log_sum_exp
 from ..core.network import Network, flatten
 from ..core.shapes import Matrix
 from ..models import Model
-from .axes import Axes, Scale
-from .canvas import Canvas, Picture, Point, polyline
-from .contours import outlines
-from .curves import draw_line
-from .given import Feature, Sample, classes_of, network_of, sample_of
-from .slices import chosen_features, class_scores, inputs_at
-from .style import INK, RING, Key, colour, line_key, point_key, shape
+from ..training.targets import Classes, Quantities, SeveralLabels
+from .model_view import Feature, ModelView, index, inputs_at, layer_values, most_telling
+from .style import INK, SHAPES, Key, colour, line_key, point_key, ring_key
+from .svg import Axes, Canvas, Picture, Scale
 
-ODDS = [3, 9, 27]  # the shade strengthens where a class is this much likelier than the runner-up
-WRONG = Key("predicted wrongly", RING, {"fill": "none", "stroke": INK, "opacity": 0.75})
+# The shade strengthens where a class is so many times likelier than the runner-up or, where the
+# outputs are no probabilities, where its output is so far ahead.
+LOG_ODDS, MARGINS = [log(3), log(9), log(27)], [0.25, 0.5, 0.75]
+WORK = 10_000_000  # weights × spots: a large network gets a coarser grid
+
+
+class Scorer:
+    """One label's classes, and a score for each of them: the class with the largest wins."""
+
+    def __init__(self, model: Model | Network, view: ModelView, label: int) -> None:
+        self.network, outputs = view.network, view.network.sizes[-1]
+        self.are_probabilities = self.network.output in ("softmax", "sigmoid")
+        self.units, self.note = [*range(outputs)], ""
+        has_several = isinstance(view.labels[0], list | tuple)
+        if isinstance(model, Model):
+            targets, self.threshold = model.targets_, 0.5
+        else:  # a bare network's classes are 0, 1, …, and one output tells two apart
+            flags = SeveralLabels([Classes([0, 1])] * outputs)
+            targets = flags if has_several else Classes([*range(max(outputs, 2))])
+            self.threshold = 0.0 if model.output == "tanh" else 0.5
+        if isinstance(targets, Quantities):
+            raise PuremlpError("A Regressor has no classes. Draw it with regression_fit.")
+        if isinstance(targets, SeveralLabels):
+            self.classes = targets.each[index("label", label, len(targets.each))]
+            self.units = [k for k, owner in enumerate(targets.labels) if owner == label]
+            self.labels = [labels[label] for labels in targets.match(view.labels)]
+            self.note = f"For label {label} of the {len(targets.each)}, counting from 0. "
+        else:
+            index("label", label, 1)
+            self.classes, self.labels = targets, targets.match(view.labels)
+
+    def scores(self, inputs: Matrix) -> Matrix:
+        """For each record: log-probabilities, up to a constant, or else the outputs themselves."""
+        values = layer_values(self.network, inputs, logits=self.are_probabilities)
+        rows = [[row[k] for k in self.units] for row in values]
+        if len(self.units) == 1:
+            return [[0.0 if self.are_probabilities else self.threshold, z] for (z,) in rows]
+        if self.network.output == "sigmoid":
+            return [[-log_sum_exp([0.0, -z]) for z in row] for row in rows]  # ln σ(z)
+        return rows
 
 
 def decision_regions(
@@ -28,108 +63,91 @@ def decision_regions(
     y: Any,
     features: Sequence[str | int] | None = None,
     *,
+    label: int = 0,
     title: str = "Decision regions",
 ) -> Picture:
     """The class that the model predicts at each place, under the rows X with their labels y.
 
     `features` picks the two columns to draw, by name or by position from 0. Left out, they are
     the two that best tell the classes apart. With only one, the picture shows each class's
-    probability along it.
+    probability along it. Where each row has several labels, `label` picks one, counting from 0.
     """
-    network, classes, sample = network_of(model), classes_of(model), sample_of(model, X, y)
-    actual = _class_numbers(sample.labels, classes)
-    shown = chosen_features(sample, features)
-    predicted = map(argmax, class_scores(network, sample.inputs))
-    wrong = [n for n, guess in enumerate(predicted) if guess != actual[n]]
+    view = ModelView(model, X, y)
+    scorer = Scorer(model, view, label)
+    actual = [-1 if t is None else argmax(t) for t in scorer.classes.encode(scorer.labels)]
+    shown = _chosen_features(view, features, actual)
+    wrong = [argmax(scores) != k for scores, k in zip(scorer.scores(view.inputs), actual)]
 
-    keys = {k: point_key(label, k) for k, label in enumerate(classes)}
+    note = "The stronger the shade, the surer the network. "
+    if len(shown) == 1:
+        note = "Each record sits on the curve of its own class. "
+    if view.network.sizes[0] > len(shown):
+        note += "Other inputs take typical values, so a record's own prediction can differ. "
+    keys = {k: point_key(name, k) for k, name in enumerate(scorer.classes.labels)}
     if -1 in actual:
-        keys[-1] = Key("a class not trained on", shape(0), {"fill": INK})
-    canvas = Canvas(title, _note(sample, len(shown), network.sizes[0]))
-    canvas.legend([*keys.values()], last=[WRONG] if wrong else [])
+        keys[-1] = Key("a class not trained on", SHAPES[0], {"fill": INK})
+    canvas, ring = Canvas(title, scorer.note + note + view.note), ring_key("predicted wrongly")
+    canvas.legend([*keys.values()], last=[ring] * any(wrong))
     if len(shown) == 2:
-        points = _draw_regions(canvas, network, sample, shown)
+        axes, points = _draw_regions(canvas, scorer, view.inputs, shown)
     else:
-        points = _draw_probabilities(canvas, network, sample, shown[0], actual)
+        axes, points = _draw_curves(canvas, scorer, view.inputs, shown[0], actual)
     for k, key in keys.items():
-        canvas.marks((point for point, truth in zip(points, actual) if truth == k), key)
-    canvas.marks((points[n] for n in wrong), WRONG)
+        axes.marks((point for point, truth in zip(points, actual) if truth == k), key)
+    axes.marks((point for point, is_wrong in zip(points, wrong) if is_wrong), ring)
     return canvas.finish()
 
 
 def _draw_regions(
-    canvas: Canvas, network: Network, sample: Sample, features: list[Feature]
-) -> list[Point]:
+    canvas: Canvas, scorer: Scorer, inputs: Matrix, features: list[Feature]
+) -> tuple[Axes, Matrix]:
     """Shade the plane of two features, and return the records' places on it."""
-    xs, ys = (feature.values(sample.inputs) for feature in features)
-    pad = 0.07 if len(xs) > 12 else 0.25
-    across, up = Scale.around(xs, features[0].name, pad), Scale.around(ys, features[1].name, pad)
-    axes = Axes(canvas, across, up, height=350, grid=False)
-
-    side = min(max(isqrt(10_000_000 // len(flatten(network.layers))), 16), 64)
-    spots = [[x, y] for y in up.steps(side) for x in across.steps(side)]
-    scores = class_scores(network, inputs_at(spots, features, sample.inputs))
-    leaders = [sorted(z)[-2:] for z in scores]
-    x_step, y_step = (axes.right - axes.left) / (side - 1), (axes.bottom - axes.top) / (side - 1)
-
-    def region(leads: Matrix, odds: float) -> str:
-        return "".join(
-            polyline((axes.left + c * x_step, axes.bottom - r * y_step) for c, r in loop) + "z"
-            for loop in outlines(leads, log(odds))
-            if loop
-        )
-
-    for k in sorted(set(map(argmax, scores))):
-        lead = [
-            z[k] - (second if z[k] == top else top) for z, (second, top) in zip(scores, leaders)
+    pad = 0.07 if len(inputs) > 12 else 0.25
+    across, up = (Scale.around(f.values(inputs), f.name, pad) for f in features)
+    axes = Axes(canvas, across, up, height=310, grid=False)
+    side = min(max(isqrt(WORK // len(flatten(scorer.network.layers))), 16), 64)
+    scores = scorer.scores(inputs_at(axes.grid(side), features, inputs))
+    leaders = [(argmax(z), sorted(z)[-2], max(z)) for z in scores]
+    for k in sorted({winner for winner, _, _ in leaders}):
+        lead = [  # a tie goes to the first class, as in `predict`
+            max(top - second, 1e-9) if k == winner else z[k] - top
+            for z, (winner, second, top) in zip(scores, leaders)
         ]
-        leads = [lead[start : start + side] for start in range(0, len(lead), side)]
-        edge = region(leads, 1)
-        canvas.add(
-            "path", d=edge, fill=colour(k), fill_opacity=0.09, stroke=INK, stroke_opacity=0.25
-        )
-        for odds in ODDS:
-            canvas.add("path", d=region(leads, odds), fill=colour(k), fill_opacity=0.06)
-    return list(map(axes.place, xs, ys))
+        axes.shade(lead, 0, fill=colour(k), fill_opacity=0.09, stroke=INK, stroke_opacity=0.25)
+        for level in LOG_ODDS if scorer.are_probabilities else MARGINS:
+            axes.shade(lead, level, fill=colour(k), fill_opacity=0.06)
+    return axes, [[*point] for point in zip(*(f.values(inputs) for f in features))]
 
 
-def _draw_probabilities(
-    canvas: Canvas, network: Network, sample: Sample, feature: Feature, actual: list[int]
-) -> list[Point]:
-    """Draw each class's probability along one feature. A record sits on its own class's curve."""
-    xs = feature.values(sample.inputs)
+def _draw_curves(
+    canvas: Canvas, scorer: Scorer, inputs: Matrix, feature: Feature, actual: list[int]
+) -> tuple[Axes, Matrix]:
+    """Draw each class's curve along one feature, and return the records' places on them."""
+    xs = feature.values(inputs)
     across = Scale.around(xs, feature.name)
-    axes = Axes(canvas, across, Scale(-0.05, 1.05, "probability", percent=True), height=280)
-
-    def probabilities(places: list[float]) -> Matrix:
-        inputs = inputs_at([[x] for x in places], [feature], sample.inputs)
-        return [softmax(z) for z in class_scores(network, inputs)]
-
     steps = across.steps(160)
-    for k, curve in enumerate(zip(*probabilities(steps))):
-        draw_line(axes, steps, list(curve), line_key("", k, dashed=False))
-    return [axes.place(x, p[k] if k >= 0 else 0) for x, p, k in zip(xs, probabilities(xs), actual)]
+    heights = scorer.scores(inputs_at([[x] for x in steps + xs], [feature], inputs))
+    up = Scale.around((height for row in heights for height in row), "output")
+    if scorer.are_probabilities:
+        heights, up = [*map(softmax, heights)], Scale(-0.05, 1.05, "probability", percent=True)
+    axes = Axes(canvas, across, up, height=250)
+    for k, curve in enumerate(zip(*heights[: len(steps)])):
+        axes.curve(steps, curve, line_key("", k, dashed=False))
+    return axes, [[x, h[k] if k >= 0 else 0] for x, h, k in zip(xs, heights[len(steps) :], actual)]
 
 
-def _class_numbers(labels: list[Any], classes: list[Any]) -> list[int]:
-    """Each label's place among the classes, or −1 for one that the model does not know."""
-    places = [classes.index(label) if label in classes else -1 for label in labels]
-    if max(places) < 0:
+def _chosen_features(view: ModelView, wanted: Any, actual: list[int]) -> list[Feature]:
+    if not view.features:
+        raise PuremlpError("Decision regions need a column of numbers, and these are categories.")
+    if wanted is None:
+        return most_telling(view.features, view.inputs, actual)
+    known: dict[Any, Feature] = {key: f for f in view.features for key in (f.name, f.column)}
+    asked = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    keys = [view.encoder.find(k) if isinstance(k, str) and k not in known else k for k in asked]
+    found = [known[key] for key in keys if isinstance(key, str | int) and key in known]
+    if len(set(found)) != len(asked) or len(asked) not in (1, 2):
+        examples = tuple(feature.name for feature in view.features[:2])
         raise PuremlpError(
-            f"The model's labels are like {classes[0]!r}, but these are like {labels[0]!r}."
+            f"features names one or two columns of numbers, such as {examples}, not {wanted!r}."
         )
-    return places
-
-
-def _note(sample: Sample, shown: int, inputs: int) -> str:
-    note = (
-        "The stronger the shade, the surer the network. "
-        if shown == 2
-        else "Each record sits on the curve of its own class. "
-    )
-    if inputs > shown:
-        note += (
-            "The inputs that are not shown take typical values, "
-            "so a record's own prediction, which the rings show, can differ. "
-        )
-    return note + sample.note
+    return found

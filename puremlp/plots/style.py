@@ -9,10 +9,12 @@ from typing import NamedTuple
 Attribute = str | float
 
 INK = "currentColor"  # whatever colour the page's own text has
+FAINT = 0.75  # the opacity of notes and ticks
 
 COLOURS = ["#2b87d1", "#e69500", "#00a077", "#cc79a7", "#d5500e", "#62bdee", "#8f8f8f"]
 BLUE, ORANGE, _, _, VERMILION, _, _ = COLOURS
 POSITIVE, NEGATIVE = BLUE, ORANGE
+LOW_TO_HIGH = ["#2b6fd1", "#8cc8ee", "#b5b5b5", "#f2b84b", "#d5500e"]
 
 # Outlines, relative to their centre: circle, square, triangle, diamond, wedge and cross.
 # Six shapes against seven colours tell 42 classes apart.
@@ -49,21 +51,23 @@ def colour(k: int) -> str:
     return COLOURS[k % len(COLOURS)]
 
 
-def shape(k: int) -> str:
-    return SHAPES[k % len(SHAPES)]
-
-
 def signed_colour(value: float) -> str:
     return NEGATIVE if value < 0 else POSITIVE
 
 
-def point_key(label: object, k: int) -> Key:
+def point_key(label: object, k: int, fill: str = "") -> Key:
     """The look of the points of class k."""
-    return Key(
-        label,
-        shape(k),
-        {"fill": colour(k), "stroke": "#000", "stroke_opacity": 0.45, "stroke_width": 0.7},
-    )
+    edge: dict[str, Attribute] = {"stroke": "#000", "stroke_opacity": 0.45, "stroke_width": 0.7}
+    return Key(label, SHAPES[k % len(SHAPES)], {"fill": fill or colour(k), **edge})
+
+
+def ring_key(label: object) -> Key:
+    return Key(label, RING, {"fill": "none", "stroke": INK, "opacity": FAINT})
+
+
+def dot_key(line: Key) -> Key:
+    """The look of a dot on this line."""
+    return Key(line.label, SHAPES[0], {"fill": line.paint["stroke"]})
 
 
 def line_key(label: object, k: int, dashed: bool = True) -> Key:

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from puremlp.cli.main import main
-from puremlp.demos import digits, show, xor
+from puremlp.demos import digits, terminal, xor
 
 
 @pytest.fixture
@@ -150,13 +150,13 @@ def test_a_mistake_gets_one_message(demo, tmp_path, words, message):
 
 def test_an_overflow_is_named():
     with pytest.raises(ValueError, match="overflowed by epoch 3"):
-        show.Progress("epoch", 5).report(3, float("nan"), 0.5)
+        terminal.LossTable("epoch", 5).report(3, float("nan"), 0.5)
 
 
 def test_a_long_run_says_how_long(monkeypatch, capsys):
-    monkeypatch.setattr(show, "monotonic", itertools.count(step=6).__next__)
+    monkeypatch.setattr(terminal, "monotonic", itertools.count(step=6).__next__)
     xor.main(epochs=50)
-    assert "about 5 minutes" in capsys.readouterr().err
+    assert "about 5 min left" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
@@ -169,5 +169,5 @@ def test_a_terminal_gets_colour_unless_it_declines(demo, monkeypatch, no_color, 
 
 def test_a_run_shows_its_pictures_in_a_notebook():
     run = xor.main()
-    assert repr(run) == "<Run of XOR: training accuracy 100.0%>"
+    assert repr(run) == "<XOR demo: training accuracy 100.0%>"
     assert run._repr_html_().count("<svg") == 4

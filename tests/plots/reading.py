@@ -35,17 +35,17 @@ def axis_reader(picture):
     """A function from a place in the picture to the numbers that its linear axes show there."""
 
     def value(text):
-        return float(text.replace("−", "-").replace(",", ""))
+        return float(text.replace("−", "-").replace(",", "").replace("%", "e-2"))
 
     def ticks(anchor, coordinate, shift):
-        labels = elements(picture, "text", text_anchor=anchor, opacity="0.72")
+        labels = elements(picture, "text", text_anchor=anchor, opacity="0.75")
         return [(float(t.get(coordinate)) - shift, value(t.text)) for t in labels]
 
     def read(place, marks):
         (p_0, v_0), (p_1, v_1) = marks[0], marks[-1]
         return v_0 + (place - p_0) * (v_1 - v_0) / (p_1 - p_0)
 
-    across, up = ticks("middle", "x", 0), ticks("end", "y", 4.2)
+    across, up = ticks("middle", "x", 0), ticks("end", "y", 4.9)
     return lambda x, y: (read(x, across), read(y, up))
 
 

@@ -49,7 +49,7 @@ def test_a_long_line_is_thinned_but_keeps_its_spike():
 def test_any_numbers_stay_inside_the_picture(points, log):
     x, y = zip(*points)
     picture = plots.line_chart({"y": y}, x, log_x=log, log_y=log)
-    assert all(0 < x < 560 and 0 < y < 350 for run in line(picture) for x, y in run)
+    assert all(0 < x < 420 and 0 < y < 350 for run in line(picture) for x, y in run)
 
 
 @pytest.mark.parametrize(

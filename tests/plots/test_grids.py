@@ -76,7 +76,7 @@ def test_mistakes_are_framed_and_can_be_shown_alone():
     arguments = [[1, 0, 0, 1]] * 3, [1, 2, 3], [1, 7, 3]
     assert len(elements(plots.prediction_grid(*arguments), "rect", stroke=VERMILION)) == 1
     mistakes = plots.prediction_grid(*arguments, only_wrong=True)
-    assert texts(mistakes)[-2:] == ["predicted 7", "actual 2"]
+    assert texts(mistakes)[-2:] == ["7", "actual 2"]
     assert len(elements(mistakes, "g")) == 1
     assert "0 of 1 image wrong" in words(plots.prediction_grid([[1]], [1], [1], only_wrong=True))
 

@@ -5,10 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from puremlp import Classifier, Layer, Network, PuremlpError, Regressor, datasets, plots
-from puremlp.plots.contours import outlines
-from puremlp.plots.given import sample_of
-from puremlp.plots.slices import inputs_at
+from puremlp.plots.model_view import ModelView, inputs_at
 from puremlp.plots.style import BLUE, COLOURS, INK, ORANGE
+from puremlp.plots.svg import contours
 
 from .reading import axis_reader, centres, elements, encloses, polylines, texts, words
 
@@ -17,8 +16,8 @@ LEFT_OR_RIGHT = Network([Layer([[4.0, 0.0]], [0.0])], output="sigmoid")
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from([-3, -1, 1, 2]), min_size=5, max_size=5), min_size=2))
-def test_outlines_enclose_just_the_places_above_the_level(heights):
-    loops = outlines(heights, 0)
+def test_contours_enclose_just_the_places_above_the_level(heights):
+    loops = contours(heights, 0)
     for r, row in enumerate(heights):
         for c, height in enumerate(row):
             inward = min(max(c, 0.01), 3.99), min(max(r, 0.01), len(heights) - 1.01)
@@ -31,7 +30,7 @@ def test_regions_and_points_lie_where_the_model_and_the_axes_say():
     model = Classifier(hidden=[4], epochs=20).fit(X, y)
     picture = plots.decision_regions(model, X, y)
     read, rng = axis_reader(picture), Random(0)
-    places = [(rng.uniform(100, 520), rng.uniform(100, 420)) for _ in range(200)]
+    places = [(rng.uniform(90, 400), rng.uniform(100, 380)) for _ in range(200)]
     chances = model.predict_proba([read(*place) for place in places])
     for k, colour in enumerate(COLOURS[:3]):
         _, region, *_, points = elements(picture, "path", fill=colour)
@@ -65,8 +64,8 @@ def test_the_telling_features_are_chosen_unless_others_are_named():
 def test_an_input_that_is_not_shown_follows_those_that_are():
     network = Network([Layer([[1, 1, 1]], [0])], output="sigmoid")
     X = [[a, a + b, 2 * a - (a + b) + 7] for a in range(4) for b in range(3)]
-    sample = sample_of(network, X, [0] * len(X))
-    (record,) = inputs_at([[10, -1]], sample.features[:2], sample.inputs)
+    view = ModelView(network, X, [0] * len(X))
+    (record,) = inputs_at([[10, -1]], view.features[:2], view.inputs)
     assert record == pytest.approx([10, -1, 28])
 
 

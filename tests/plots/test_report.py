@@ -79,6 +79,28 @@ def test_a_report_holds_everything_and_fetches_nothing(hostile_pictures, tmp_pat
     report.save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert all(picture.svg in page for picture in hostile_pictures)
-    assert "<dd>97%</dd>" in page
-    assert "<pre>one\n&lt;/text&gt;" in page
+    assert ">97%<" in page
+    assert ">one\n&lt;/text&gt;" in page
     assert not re.search(r'<script|\x1b|src=|url\(|@import|href="(?!data:)', page)
+
+
+def test_pictures_and_reports_show_in_a_notebook_and_leave_its_page_alone():
+    X, y = datasets.xor()
+    pictures = plots.model_pictures(Classifier(epochs=1).fit(X, y), X, y)
+    for shown in (pictures, plots.Report("XOR", pictures, {"Rows": 4}, "text")):
+        markup = shown._repr_html_()
+        for picture in pictures:
+            assert picture.svg in markup
+            markup = markup.replace(picture.svg, "")
+        assert not re.search("<(style|html|body|meta)", markup)
+
+
+def test_no_text_shrinks_below_11_pixels_on_a_phone(hostile_pictures):
+    deep = Classifier([3] * 9, epochs=0).fit(*datasets.xor())
+    wide = [plots.network_diagram(deep), plots.confusion_matrix(range(30), range(30))]
+    for picture in [*hostile_pictures, *wide]:
+        root = ElementTree.fromstring(picture.svg)
+        least = re.search(r"min-width:(\d+)", root.get("style"))
+        scale = max(340, int(least[1]) if least else 0) / int(root.get("viewBox").split()[2])
+        sizes = [float(e.get("font-size")) for e in root.iter() if "font-size" in e.attrib]
+        assert round(scale * min(sizes), 1) >= 11

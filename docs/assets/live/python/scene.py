@@ -5,14 +5,12 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from puremlp import Classifier
-from puremlp.core.kernels import as_columns
 from puremlp.core.shapes import Matrix, Vector
 from puremlp.models import Model
-from puremlp.plots.given import Feature, Sample, sample_of
-from puremlp.plots.slices import chosen_features, inputs_at
+from puremlp.plots.model_view import Feature, ModelView, inputs_at, most_telling
 from puremlp.text import printable
 from puremlp.training.encoding import Numbers
-from puremlp.training.records import Records
+from puremlp.training.records import Records, columns
 
 from .problem import Choices, Problem
 
@@ -38,11 +36,11 @@ class Scene:
         self, model: Model, choices: Choices, problem: Problem, wanted: Sequence[str] = ()
     ) -> None:
         self.model = model
-        training = sample_of(model, *problem.training)
+        training = ModelView(model, *problem.training)
         self.trained_on = len(training.inputs)
         inputs, labels = [*training.inputs], [*training.labels]
         if problem.held_out:
-            held_out = sample_of(model, *problem.held_out)
+            held_out = ModelView(model, *problem.held_out)
             inputs += held_out.inputs
             labels += held_out.labels
         self.labels = labels
@@ -51,7 +49,7 @@ class Scene:
 
         self.names = model.encoder_.input_names if choices.data == "file" else GENERATED_NAMES
         self.offered = training.features or _one_hot_features(model)
-        self.features = _features(training._replace(features=self.offered), wanted, problem)
+        self.features = _features(self.offered, training, wanted, problem)
         self.places = [feature.values(inputs) for feature in self.features]
         self.axes = [_axis(self.names[f.input], p) for f, p in zip(self.features, self.places)]
         if choices.data != "file" and problem.classifies:
@@ -59,7 +57,7 @@ class Scene:
         spots = [[across] for across in self.axes[0].samples()]
         if len(self.axes) == 2:  # row by row from the top, as in an image
             spots = [[*spot, up] for up in reversed(self.axes[1].samples()) for spot in spots]
-        self.grid: Matrix = as_columns(inputs_at(spots, self.features, training.inputs))
+        self.grid: Matrix = columns(inputs_at(spots, self.features, training.inputs))
 
         on_axes = [feature.input for feature in self.features]
         others = [i for i in range(model.encoder_.width) if i not in on_axes]
@@ -100,14 +98,17 @@ def _one_hot_features(model: Model) -> list[Feature]:
     return [Feature(name, i, i, Numbers(0.0)) for i, name in enumerate(model.encoder_.input_names)]
 
 
-def _features(sample: Sample, wanted: Sequence[str], problem: Problem) -> list[Feature]:
-    by_name = {printable(feature.name): feature for feature in sample.features}
+def _features(
+    offered: list[Feature], training: ModelView, wanted: Sequence[str], problem: Problem
+) -> list[Feature]:
+    by_name = {printable(feature.name): feature for feature in offered}
     if wanted and by_name.keys() >= set(wanted):
         return [by_name[name] for name in dict.fromkeys(wanted)]
+    classes = training.labels
     if not problem.classifies:  # rank the features by how well they tell high from low
-        middle = sorted(sample.labels)[len(sample.labels) // 2]
-        sample = sample._replace(labels=[label >= middle for label in sample.labels])
-    return chosen_features(sample, None)
+        middle = sorted(classes)[len(classes) // 2]
+        classes = [label >= middle for label in classes]
+    return most_telling(offered, training.inputs, classes)
 
 
 def _axis(name: str, places: Vector) -> Axis:

@@ -1,15 +1,22 @@
-"""Pictures made of characters, for the demos. Each reads with colour and without."""
+"""What the demos print: the falling loss, and pictures that read with colour and without."""
 
-from collections.abc import Sequence
+import math
+import os
+import sys
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from time import monotonic
 
+from ..core.errors import PuremlpError
 from ..core.losses import argmax
 from ..core.network import Network
 from ..core.shapes import Matrix
-from .axes import Scale
-from .images import image_width
-from .slices import class_scores
+from ..plots.svg import Scale
+from ..training.loop import Epoch
+from ..training.progress import duration, tell
+from ..training.records import outputs_of
 
+LONG_WAIT = 20  # seconds; a shorter run is not worth a forecast
 BAR = 40  # characters in a full bar
 COLUMNS, ROWS = 57, 19
 SHADES = " ░▒▓█"
@@ -24,6 +31,49 @@ GROUNDS = [153, 223, 158]
 Cell = tuple[str, str]  # a colour code, and a character
 
 
+class LossTable:
+    """Counts the steps from 1, and prints a table of the reports made along the way.
+
+    All reports are kept. The first and last are printed, and one in `every`, or else ten in all.
+    """
+
+    def __init__(self, step: str, steps: int, every: int | None = None) -> None:
+        self.step, self.steps, self.every = step, steps, every or math.ceil(steps / 10)
+        self.history: list[Epoch] = []
+
+    def __iter__(self) -> Iterator[int]:
+        print(f"\n{self.step:>9}   accuracy     loss", flush=True)
+        for number in range(1, self.steps + 1):
+            started = monotonic()
+            yield number
+            left = (monotonic() - started) * (self.steps - number)
+            if number == 2 and left > LONG_WAIT:  # the first step is slower than the rest
+                tell(f"{'':9}   about {duration(left)} left; Ctrl-C stops it")
+
+    def report(self, number: int, loss: float, accuracy: float) -> None:
+        if not math.isfinite(loss):
+            raise PuremlpError(
+                f"The numbers overflowed by {self.step} {number}: the learning rate is too high."
+            )
+        self.history.append(Epoch(number, loss, accuracy))
+        if number % self.every == 0 or number in (1, self.steps):
+            figure = f"{loss:9.4f}" if loss < 1000 else f"{loss:9.1e}"
+            share = loss / (self.history[0].loss or 1)
+            print(f"{number:9}{accuracy:11.1%}{figure}  {bar(share)}", flush=True)
+
+
+def has_colour() -> bool:
+    """Whether what is printed goes to a terminal that can show colour, and wants to."""
+    if not sys.stdout.isatty() or os.getenv("NO_COLOR") or os.getenv("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":  # there is no TERM, and a console obeys colour codes once asked to
+        from ctypes import windll
+
+        output, usual_mode_with_codes = windll.kernel32.GetStdHandle(-11), 0b111
+        return bool(windll.kernel32.SetConsoleMode(output, usual_mode_with_codes))
+    return "TERM" in os.environ
+
+
 def bar(share: float) -> str:
     """A bar whose length is `share` of a full one, to an eighth of a character.
 
@@ -36,13 +86,14 @@ def bar(share: float) -> str:
     return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
 
 
-def regions(network: Network, records: Matrix, labels: list[int], colour: bool) -> str:
+def regions(network: Network, records: Matrix, labels: list[int]) -> str:
     """The class that a network of two inputs picks at each place, with the records on top."""
+    colour = has_colour()
     across, up = (
         Scale.around(values, pad=0.2 if len(records) < 12 else 0.03) for values in zip(*records)
     )
     spots = [[x, y] for y in reversed(up.steps(2 * ROWS)) for x in across.steps(COLUMNS)]
-    winners = [argmax(z) for z in class_scores(network, spots)]
+    winners = [argmax(y) if len(y) > 1 else round(y[0]) for y in outputs_of(network, spots)]
     points = {
         (round((1 - up.share(y)) * (ROWS - 1)), round(across.share(x) * (COLUMNS - 1))): label
         for (x, y), label in zip(records, labels)
@@ -74,9 +125,9 @@ def regions(network: Network, records: Matrix, labels: list[int], colour: bool) 
     return "\n".join([*lines, "", f"        predicted: {'  '.join(grounds)}    actual: {actual}"])
 
 
-def image(pixels: Sequence[float], colour: bool) -> str:
+def image(pixels: Sequence[float]) -> str:
     """A square image in a frame, about 16 to 28 characters wide."""
-    side, brightest = image_width(len(pixels)), max(pixels) or 1
+    side, brightest, colour = math.isqrt(len(pixels)), max(pixels) or 1, has_colour()
     zoom = max(1, 24 // side)
     rows = [
         [pixel / brightest for pixel in pixels[start : start + side] for _ in range(zoom)]

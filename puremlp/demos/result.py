@@ -4,31 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import plots
-from ..core.errors import PuremlpError
+from ..core.errors import PuremlpError, non_negative, whole_number
 from ..core.network import Network, name_of
 from ..plots.images import prediction_grids
+from ..plots.report import Pictures
+from ..training import metrics
 from ..training.loop import Epoch
 
 HIGHEST_LEARNING_RATE = 1e6
 
 
 def check_options(alpha: float, seed: int, **counts: int | None) -> None:
-    if not isinstance(alpha, int | float) or not 0 < alpha <= HIGHEST_LEARNING_RATE:
+    if not 0 < non_negative("The learning rate", alpha) <= HIGHEST_LEARNING_RATE:
         raise PuremlpError(
             f"The learning rate must be above 0 and at most {HIGHEST_LEARNING_RATE:,.0f}, "
             f"not {alpha!r}."
         )
-    if not isinstance(seed, int) or seed < 0:
-        raise PuremlpError(f"The seed must be a whole number from 0, not {seed!r}.")
+    whole_number("The seed", seed)
     for name, count in counts.items():
-        if count is not None and (not isinstance(count, int) or count < 1):
-            raise PuremlpError(
-                f"The number of {name} must be a whole number from 1, not {count!r}."
-            )
+        if count is not None:
+            whole_number(f"The number of {name}", count, least=1)
 
 
 @dataclass(repr=False)
-class Run:
+class DemoResult:
     """A trained network, and the `records` that it was scored on. A notebook shows its pictures."""
 
     title: str
@@ -43,17 +42,17 @@ class Run:
 
     @property
     def accuracy(self) -> float:
-        return sum(a == p for a, p in zip(self.actual, self.predicted)) / len(self.actual)
+        return metrics.accuracy(self.actual, self.predicted)
 
-    def pictures(self) -> list[plots.Picture]:
+    def pictures(self) -> Pictures:
         """The learning curves, and what the network learned."""
         curves = plots.learning_curves(self.history, step=self.step)
         confusion = plots.confusion_matrix(self.actual, self.predicted)
         if self.network.sizes[0] == 2:
             regions = plots.decision_regions(self.network, self.records, self.actual)
-            return [regions, curves, plots.network_diagram(self.network), confusion]
+            return Pictures([regions, curves, plots.network_diagram(self.network), confusion])
         grids = prediction_grids(self.records, self.actual, self.predicted)
-        return [curves, confusion, *grids, plots.weight_images(self.network)]
+        return Pictures([curves, confusion, *grids, plots.weight_images(self.network)])
 
     def report(self) -> plots.Report:
         """The scores and the pictures, as a page to save."""
@@ -67,7 +66,7 @@ class Run:
         return plots.Report(self.title, self.pictures(), facts)
 
     def __repr__(self) -> str:
-        return f"<Run of {self.title}: {self.scored_on.lower()} accuracy {self.accuracy:.1%}>"
+        return f"<{self.title} demo: {self.scored_on.lower()} accuracy {self.accuracy:.1%}>"
 
     def _repr_html_(self) -> str:
-        return "".join(f"<div>{picture.svg}</div>" for picture in self.pictures())
+        return self.pictures()._repr_html_()
