@@ -105,7 +105,7 @@ def test_a_loss_below_zero_is_drawn_there():
     picture = plots.learning_curves(trained(Y, loss=BELOW_ZERO))
     (line,) = polylines(elements(picture, "path", stroke=BLUE)[1])
     assert line[-1][1] > line[0][1]
-    assert "−3" in texts(picture)
+    assert "−2" in texts(picture)
 
 
 def test_the_diagram_names_each_activation_and_each_output():

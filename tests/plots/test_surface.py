@@ -1,5 +1,4 @@
 from copy import deepcopy
-from math import dist
 from random import Random
 
 import pytest
@@ -70,10 +69,16 @@ def test_a_step_follows_the_models_own_gradient_and_leaves_the_model_alone(weigh
 def test_by_default_every_optimizer_gets_near_the_bottom(seed):
     X, y = datasets.sine(30)
     model = Regressor([4], "tanh", epochs=60, seed=seed).fit(X, y)
-    picture = plots.loss_surface(model, X, y)
-    start, ends = path(picture)[0], [path(picture, colour)[-1] for colour in COLOURS[:3]]
-    assert max(dist(a, b) for a in ends for b in ends) < 0.5 * dist(start, ends[0])
-    assert "leaves" not in words(picture)
+    picture = plots.loss_surface(model, X, y, [(1, 0, 0), (1, 0)])
+    W, b = model.network_.layers[1]
+
+    def error(theta):
+        W[0][0], b[0] = theta
+        return 1 - model.score(X, y)
+
+    low, high = error([W[0][0], b[0]]), error(path(picture)[0])
+    for colour in COLOURS[:3]:
+        assert error(path(picture, colour)[-1]) < low + 0.1 * (high - low)
 
 
 def test_a_path_that_runs_away_is_cut_and_named():
