@@ -1,21 +1,28 @@
 """`puremlp explain`: one step of backpropagation, number by number."""
 
 import argparse
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 from ..core.activations import ELEMENTWISE
 from ..core.errors import PuremlpError
-from ..core.network import OUTPUTS
-from ..data.idx_file import is_idx, read_idx
-from ..data.readers import read_unlabelled
-from ..models import Classifier, Model, load
-from ..tutor.explain import exercises, problem_file
-from ..tutor.explain.explanation import worked
-from ..tutor.explain.problem import Problem, pose
+from ..core.losses import LOSSES
+from ..core.network import ACTIVATIONS
+from ..data.files import write_atomically
+from ..models import load
+from ..remedies import option
+from ..text import printable
+from ..tutor.explain import problem_file, worksheets
+from ..tutor.explain.explanation import SUFFIXES, format_of, require_replaceable, worked
+from ..tutor.explain.formats import Extras
+from ..tutor.explain.problem import Problem, mazur, pose
 from .options import add_reading_options, reading_options
-from .predict import model_layout
 
-MADE_UP = ["seed", "sizes", "hidden", "output", "loss"]
+MADE_UP = ["seed", "sizes", "hidden", "output", "loss", "copies"]
+GOES_WITH = {"row": "data"} | dict.fromkeys(
+    ["key", "answers", "save_answers", "forward_only", "copies"], "worksheet"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,58 +40,85 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", help="a number for each output, a class index, or a model's label")
     add("--learning-rate", type=float, metavar="RATE", help="default: 0.5, or the file's own")
     add("--digits", type=int, help="the decimals to show (default: 6, and 4 for a worksheet)")
-    add(
-        "--format",
-        choices=["text", "markdown", "latex", "json"],
-        default="text",
-        help="json prints the problem itself, as a file to edit (default: text)",
-    )
 
-    group = parser.add_argument_group("what to show")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--follow", metavar="WEIGHT", help='only the steps for one weight or bias: "w1[0][1]"')
+    add = parser.add_argument_group("what to show").add_mutually_exclusive_group().add_argument
+    add("--follow", metavar="WEIGHT", help='only the lines for one weight or bias: "w1[0][1]"')
     add("--summary", action="store_const", const=True, help="a summary by layer")
-    add("--full", action="store_const", const=False, dest="summary", help="every step")
+    add("--full", action="store_const", const=False, dest="summary", help="every line")
     add("--worksheet", action="store_true", help="blanks to fill in; with no file, round numbers")
-    group.add_argument("--key", action="store_true", help="with --worksheet: its answer key")
+
+    group = parser.add_argument_group("with --worksheet")
+    add, instead = group.add_argument, group.add_mutually_exclusive_group().add_argument
+    instead("--key", action="store_true", help="its answer key, with all the working")
+    instead("--answers", action="store_true", help="its answers alone")
+    add("--save-answers", metavar="FILE", help="also write the answers alone to this file")
+    add("--forward-only", action="store_true", help="stop at the loss")
+    add("--copies", type=int, metavar="N", help="a class set: N sheets with different numbers")
 
     add = parser.add_argument_group("a problem with round numbers, in place of a file").add_argument
     add("--seed", type=int, help="decides the numbers (default: 0)")
     add("--sizes", type=sizes, help="the inputs, then each layer's units (default: 2,2,2)")
-    add("--hidden", choices=list(ELEMENTWISE), help="default: tanh")
-    add("--output", choices=OUTPUTS["squared_error"], help="default: softmax")
-    add("--loss", choices=list(OUTPUTS), help="default: the one that suits the output")
+    names = f"{', '.join(ELEMENTWISE)}; or one for each layer, as relu,tanh (default: tanh)"
+    add("--hidden", type=activation_names, metavar="NAME", help=names)
+    add("--output", choices=ACTIVATIONS, help="default: softmax, or sigmoid for one unit")
+    add("--loss", choices=list(LOSSES), help="default: the one that suits the output")
+
+    add = parser.add_argument_group("how to show it").add_argument
+    add("--save", metavar="FILE", help=f"write a file, whose name ends in {', '.join(SUFFIXES)}")
+    add(
+        "--format",
+        choices=list(SUFFIXES.values()),
+        help="json is the problem itself, as a file to edit (default: by the file's name, or text)",
+    )
+    for extra in Extras._fields:
+        what = f"show the {extra.replace('_', ' ')} (default: yes, but not in latex or html)"
+        add(f"--{extra.replace('_', '-')}", action=argparse.BooleanOptionalAction, help=what)
     add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.key and not arguments.worksheet:
-        raise PuremlpError("--key gives a worksheet's answers, so it goes with --worksheet.")
-    if arguments.row is not None and arguments.data is None:
-        raise PuremlpError("--row picks a row of a file, so it goes with --data.")
-    problem, digits = _problem(arguments), _given(arguments, ["digits"])
-    if arguments.format == "json":
-        print(problem_file.to_json(problem))
-        return 0
+    for name, needed in GOES_WITH.items():
+        value = getattr(arguments, name)
+        if value is not None and value is not False and not getattr(arguments, needed):
+            raise PuremlpError(f"{option(name)} goes with {option(needed)}.")
+    path, answers_path = arguments.save, arguments.save_answers
+    kind = arguments.format or (format_of(path) if path else "text")
+    answers_kind = answers_path and format_of(answers_path)
+    if answers_kind == "json" or (kind == "json" and (arguments.copies or answers_path)):
+        raise PuremlpError("A JSON file holds one problem, and no answers.")
+    if path:
+        require_replaceable(path, kind, [arguments.file, arguments.data])
+    if answers_path:
+        require_replaceable(answers_path, answers_kind, [arguments.file, arguments.data, path])
+
+    problems, digits = _problems(arguments), _given(arguments, ["digits"])
+    if kind == "json":
+        return _put(problem_file.to_json(problems[0]), path)
     if arguments.worksheet:
-        sheet = exercises.set_as_worksheet(problem, **digits)
-        shown = sheet.key if arguments.key else sheet.questions
+        sheet = worksheets.set_as_worksheet(problems, forward_only=arguments.forward_only, **digits)
+        shown = (
+            sheet.key if arguments.key else sheet.answers if arguments.answers else sheet.questions
+        )
+        if answers_path:
+            _put(getattr(sheet.answers, answers_kind)(), answers_path)
     else:
-        shown = worked(problem, follow=arguments.follow, summary=arguments.summary, **digits)
-    print(getattr(shown, arguments.format)())
-    return 0
+        shown = worked(problems[0], follow=arguments.follow, summary=arguments.summary, **digits)
+    return _put(getattr(shown, kind)(**_given(arguments, Extras._fields)), path)
 
 
 def sizes(text: str) -> list[int]:
     return [int(size) for size in text.replace("-", ",").split(",")]
 
 
-def _problem(arguments: argparse.Namespace) -> Problem:
+def activation_names(text: str) -> str | list[str]:
+    return text.split(",") if "," in text else text
+
+
+def _problems(arguments: argparse.Namespace) -> list[Problem]:
     made_up, given = _given(arguments, MADE_UP), _given(arguments, ["learning_rate"])
     if arguments.x is not None:
         given["x"] = arguments.x.split(",")
-    if arguments.target is not None:
-        target = arguments.target
+    if (target := arguments.target) is not None:
         given["target"] = int(target) if target.isdecimal() else target.split(",")
 
     document = None if arguments.file is None else problem_file.read_json(arguments.file)
@@ -92,55 +126,31 @@ def _problem(arguments: argparse.Namespace) -> Problem:
     if arguments.data is not None and not saved_model:
         raise PuremlpError("--data goes with a saved model: puremlp explain MODEL --data FILE.")
     if document is None:
-        seeded = made_up or arguments.worksheet
-        problem = exercises.worksheet(**made_up).problem if seeded else exercises.mazur()
-        own = {"x": problem.x, "target": problem.t, "learning_rate": problem.alpha}
-        return pose(problem.network, **own | given) if given else problem
-    for option in made_up:
-        raise PuremlpError(
-            f"--{option} is for a made-up problem, but {arguments.file} has its own."
-        )
-    if saved_model:
-        return _from_model(arguments, given)
-    network, given = problem_file.network_in(document), document | given
-    for key in ("x", "target"):
-        if key not in given:
-            raise PuremlpError(f'{arguments.file} has no "{key}". Add one, or pass --{key}.')
-    return pose(network, given["x"], given["target"], given.get("learning_rate"))
-
-
-def _from_model(arguments: argparse.Namespace, given: dict[str, Any]) -> Problem:
-    model, remarks = load(arguments.file), []
-    row = given.get("x")
-    label = arguments.target if isinstance(model, Classifier) else given.get("target")
+        problems = worksheets.made_up(**made_up) if made_up or arguments.worksheet else [mazur()]
+        if not given:
+            return problems
+        own = [{"x": p.x, "target": p.t, "learning_rate": p.alpha} | given for p in problems]
+        return [pose(problem.network, **numbers) for problem, numbers in zip(problems, own)]
+    for name in made_up:
+        raise PuremlpError(f"--{name} is for a made-up problem, but {arguments.file} has its own.")
+    if not saved_model:
+        return [problem_file.typed_problem(document | given)]
+    model, row, label = load(arguments.file), given.get("x"), None
     if arguments.data is not None:
-        row, label = _record(arguments, model, label)
-    elif row is None and label is None:
-        # A row with every cell missing is filled in with each column's usual value.
-        row = [None] * model.n_features_in_
-        label = model.targets_.decode([0.0] * model.targets_.width)
-        remarks.append("No record was given with --x or --data, so this is an average row.")
-    elif row is None or label is None:
-        raise PuremlpError("A record needs both --x, the row, and --target, its label.")
-    problem = pose(model, row, label, arguments.learning_rate)
-    return problem._replace(remarks=(*remarks, *problem.remarks))
+        n = 1 if arguments.row is None else arguments.row
+        row, label = problem_file.record_in(arguments.data, model, n, **reading_options(arguments))
+    label = label if target is None else target
+    return [problem_file.model_problem(model, row, label, arguments.learning_rate)]
 
 
-def _record(arguments: argparse.Namespace, model: Model, label: Any) -> tuple[Any, Any]:
-    """The chosen row of the data file, with its own label unless one was given."""
-    path, layout = arguments.data, model_layout(model)
-    if label is None and is_idx(path):
-        X, y = read_idx(path)
-        labels = list(y)
+def _put(document: str, path: str | None) -> int:
+    if path:
+        write_atomically(path, document + "\n")
+        print(f"Wrote {printable(path)}.", file=sys.stderr)
     else:
-        wanted = [layout.label] if label is None else []
-        X, copied = read_unlabelled(path, layout, wanted, **reading_options(arguments))
-        (labels,) = copied.values() or [[label] * len(X)]
-    n = 1 if arguments.row is None else arguments.row
-    if not 1 <= n <= len(X):
-        raise PuremlpError(f"{path} has no row {n}: its rows are 1 to {len(X)}.")
-    return X[n - 1], labels[n - 1]
+        print(document)
+    return 0
 
 
-def _given(arguments: argparse.Namespace, options: list[str]) -> dict[str, Any]:
+def _given(arguments: argparse.Namespace, options: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in options if (value := getattr(arguments, name)) is not None}

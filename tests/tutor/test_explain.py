@@ -11,16 +11,19 @@ from puremlp import Classifier, Layer, Network, PuremlpError, Regressor, dataset
 from puremlp.core import activations, batch, scalar
 from puremlp.core.activations import ELEMENTWISE
 from puremlp.core.network import OUTPUTS, fan_in_layers, uniform_layers
-from puremlp.tutor.explain import chain_rule, worksheet
-from puremlp.tutor.explain.exercises import mazur
-from puremlp.tutor.explain.notation import Notation, write_value
-from puremlp.tutor.explain.steps import Group
+from puremlp.tutor import lessons
+from puremlp.tutor.explain import chain_rule
+from puremlp.tutor.explain.outline import Stage
+from puremlp.tutor.explain.problem import mazur
+from puremlp.tutor.explain.recording import TEXT
 
 KINDS = [(h, output, loss) for h in ELEMENTWISE for loss in OUTPUTS for output in OUTPUTS[loss]]
 NAME = r"[A-Za-zαδ]\d*(?:\[\d+\])*"
 NAMES = re.compile(rf"∂{NAME}/∂{NAME}|\w+′\({NAME}\)|\b{NAME}(?![A-Za-z(′])")
 CALCULATOR = {"exp": math.exp, "ln": math.log, "tanh": math.tanh, "ReLU": lambda z: max(z, 0)}
 CALCULATOR |= {"ReLU_prime": lambda z: float(z > 0), "g_prime": lambda z: 1}
+CALCULATOR |= {"LeakyReLU": lambda z: max(z, z / 100)}
+CALCULATOR |= {"LeakyReLU_prime": lambda z: 1 if z > 0 else 0.01}
 
 
 def calculate(text):
@@ -65,7 +68,7 @@ def test_mazurs_values_to_nine_digits():
     }  # fmt: skip
     steps = printed_steps(text)
     assert {name: steps[name][-1] for name in expected} == expected
-    assert re.search(r"after it +0.280471447\n +had the biases stayed +0.291027774", text)
+    assert "0.298371109 before the step, and 0.280471447 after it" in text
     assert "0.082167041   (finite difference 0.082167041)" in text
 
 
@@ -130,12 +133,21 @@ def test_neither_the_core_nor_the_network_is_changed():
 def test_each_group_names_its_function_and_lesson(hidden, output, loss):
     explanation = explain(*random_case([2, 2, 2], hidden, output, loss))
     text = " ".join(str(explanation).split())
-    groups = [block for block in explanation.blocks if isinstance(block, Group)]
+    groups = [g for block in explanation.blocks if isinstance(block, Stage) for g in block.groups]
     assert len(groups) >= 14
     for group in groups:
         assert group.function.__module__.startswith("puremlp.core.")
         assert f"Derived in {group.lesson}." in group.function.__doc__
-        assert f"{group.function.__name__}, lesson {group.lesson}" in text
+        assert f"{group.function.__name__}. Lesson: {lessons.title(group.lesson)}" in text
+    assert ".md" not in text
+
+
+def test_the_sigmoid_has_one_formula_wherever_that_cannot_overflow():
+    steps = printed_steps(
+        explain(Network([Layer([[-30], [2], [-800]], [0] * 3)], output="sigmoid"), [1], 0)
+    )
+    assert [steps[f"y[{j}]"][0] for j in (0, 1)] == [f"1 / (1 + exp(-z1[{j}]))" for j in (0, 1)]
+    assert steps["y[2]"][-1] == "0"
 
 
 def test_a_kink_is_named_and_is_no_alarm():
@@ -162,7 +174,7 @@ def test_overflow_and_overshoot_are_said_in_words():
     network = Network([Layer([[1e100]], [0])], output="identity")
     with pytest.raises(PuremlpError, match="overflowed"):
         explain(network, [1e100], 0)
-    assert "after it overflows" in " ".join(str(explain(network, [1e50], 0)).split())
+    assert "overflows after it" in " ".join(str(explain(network, [1e50], 0)).split())
     assert "overshot" in str(explain(*random_case([2, 2], output="identity"), learning_rate=50))
     assert "overshot" not in str(explain(*random_case([2, 2]), learning_rate=0.01))
 
@@ -203,7 +215,10 @@ def test_chain_rule_is_plain_data():
     assert (step["formula"], step["numbers"]) == ("a1[1] · δ2[0]", "0.5969 × 0.1385")
     assert step["latex"]["formula"] == r"a^{[1]}_{1} \cdot \delta^{[2]}_{0}"
     assert step["lesson"] == "scalar-backpropagation.md#weight-gradient"
-    assert chain_rule(network, x, t, 0, 1, None)["weight"] == "b1[1]"
+    bias = chain_rule(network, x, t, 0, 1, None)
+    assert (bias["weight"], bias["gradient"]) == ("b1[1]", pytest.approx(0.009954255))
+    with pytest.raises(PuremlpError, match="source must be a whole number"):
+        chain_rule(network, x, t, 0, 1, "")
 
 
 def test_a_model_takes_a_raw_row_and_its_label():
@@ -263,37 +278,4 @@ def test_bad_arguments(change, message):
     [(0.125, "0.13"), (-1.005, "-1.01"), (100.0, "100"), (0.999, "1.00"), (0.004, "4e-3")],
 )
 def test_numbers_are_rounded_as_by_hand(value, written):
-    assert write_value(value, 2, Notation.TEXT) == written
-
-
-@pytest.mark.parametrize("hidden", ELEMENTWISE)
-def test_a_worksheet_has_round_numbers_and_a_blank_for_each_answer(hidden):
-    sheets = [worksheet(seed, hidden=hidden) for seed in range(8)]
-    assert len({str(sheet.key) for sheet in sheets}) == 8
-    assert str(worksheet(3, hidden=hidden).key) == str(sheets[3].key)
-    for questions, key, _ in sheets:
-        blanks = printed_steps(questions)
-        assert list(blanks) == list(printed_steps(key))
-        assert all(set("".join(sides)) == {"_"} for sides in blanks.values())
-        assert not re.search(r"\.\d\d", str(questions)) and "kink" not in str(key)
-        assert any(results(key)[f"δ1[{j}]"] for j in range(2))
-
-
-def test_a_seed_keeps_its_worksheet():
-    assert worksheet(3, hidden="relu").problem.x == [-0.1, -0.5]
-
-
-@pytest.mark.parametrize(
-    "options, message",
-    [
-        ({"sizes": [2]}, "sizes lists"),
-        ({"sizes": [2, 0, 2]}, "sizes lists"),
-        ({"sizes": [10**6, 10**6, 2]}, "Too many"),
-        ({"sizes": [2, 1]}, "Softmax of one unit"),
-        ({"sizes": [1] * 12 + [2], "hidden": "sigmoid"}, "so deep"),
-        ({"seed": "a"}, "whole number"),
-    ],
-)
-def test_bad_worksheets(options, message):
-    with pytest.raises(PuremlpError, match=message):
-        worksheet(**options)
+    assert TEXT.value(value, 2) == written

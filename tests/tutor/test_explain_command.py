@@ -64,7 +64,10 @@ def test_a_worksheet_its_key_and_its_file(run, typed):
     assert run("--worksheet", *options) == str(sheet.questions)
     assert run("--worksheet", "--key", *options) == str(sheet.key)
     from_file = run(typed(run("--format", "json", *options)), "--worksheet", "--key")
-    assert from_file == str(sheet.key).replace("The numbers come from seed 5.\n\n", "")
+    assert (
+        from_file.split()
+        == " ".join(str(sheet.key).split()).replace("The numbers come from seed 5.", "").split()
+    )
 
 
 def test_a_saved_model(run, tmp_path):
@@ -120,7 +123,44 @@ def test_a_bad_file_gets_one_clear_message(run, typed, content, message):
     assert message in run(typed(content), status=1)
 
 
+def test_a_typed_file_with_an_activation_for_each_layer(run, typed):
+    content = {"layers": TYPED["layers"][:1] + TYPED["layers"], "x": [1, 2], "target": 1}
+    text = run(typed(content | {"hidden": ["Leaky ReLU", "tanh"]}))
+    assert "leaky ReLU, then tanh. Output: sigmoid" in text
+    assert "ReLU, then tanh" in run("--sizes", "2,2,2,1", "--hidden", "relu,tanh")
+
+
+def test_a_saved_model_with_several_labels(run, tmp_path):
+    model = Classifier(hidden=[2], epochs=1).fit([[0], [1]], [[0, "a"], [1, "b"]])
+    model.save(path := tmp_path / "model.json")
+    assert run(path, "--x", 1, "--target", "1,b") == str(explain(model, [1], [1, "b"]))
+    assert "an average row" in run(path)
+
+
+def test_a_class_set_from_one_command(run, tmp_path):
+    sheets, answers = tmp_path / "sheets.tex", tmp_path / "answers.html"
+    words = ["--worksheet", "--sizes", "2,2,1", "--copies", 3, "--forward-only"]
+    assert "Wrote" in run(*words, "--save", sheets, "--save-answers", answers, "--lessons")
+    expected = worksheet(sizes=[2, 2, 1], copies=3, forward_only=True)
+    assert sheets.read_text(encoding="utf-8") == expected.questions.latex(lessons=True) + "\n"
+    assert answers.read_text(encoding="utf-8") == expected.answers.html() + "\n"
+    assert run(*words, "--answers") == str(expected.answers)
+
+
+def test_no_other_file_is_replaced(run, typed, tmp_path):
+    model, problem, sheet = tmp_path / "model.json", typed(TYPED), tmp_path / "sheet.md"
+    Regressor(hidden=[], epochs=1).fit([[0], [1]], [0, 1]).save(model)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "Cannot write" in run("--save", model, status=1)
+    assert "Cannot write" in run(problem, "--save", problem, status=1)
+    assert "Cannot write" in run("--worksheet", "--save", sheet, "--save-answers", sheet, status=1)
+    assert "for a PDF" in run("--save", tmp_path / "sheet.pdf", status=1)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
 def test_options_that_do_not_go_together(run, typed, tmp_path):
     assert "--hidden" in run(typed(TYPED), "--hidden", "tanh", status=1)
     assert "--worksheet" in run("--key", status=1)
+    assert "--worksheet" in run("--copies", 2, status=1)
+    assert "one problem" in run("--worksheet", "--copies", 2, "--format", "json", status=1)
     assert "Cannot read" in run(tmp_path / "missing.json", status=1)

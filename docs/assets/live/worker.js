@@ -8,6 +8,13 @@ async function download(name) {
   return response;
 }
 
+/** Pyodide turns undefined into None, but null into a JsNull that no Python code expects. */
+function withoutNull(value) {
+  if (Array.isArray(value)) return value.map(withoutNull);
+  if (value?.constructor !== Object) return value ?? undefined;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, withoutNull(each)]));
+}
+
 async function load() {
   const { loadPyodide } = await import(new URL("pyodide.mjs", runtime));
   const names = await (await download("archives.json")).json();
@@ -20,7 +27,7 @@ async function load() {
   const calls = pyodide.pyimport("docs.assets.live.python.calls").Calls();
 
   return (name, args, print) => {
-    const given = pyodide.toPy(args);
+    const given = pyodide.toPy(withoutNull(args));
     const result = calls.answer(name, given, print);
     const reply = result.toJs({ dict_converter: Object.fromEntries });
     given.destroy();

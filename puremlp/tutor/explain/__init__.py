@@ -1,11 +1,11 @@
 """Worked examples: one step of backpropagation, with every number shown.
 
-`recording` lets the core's own functions write down their arithmetic, and `working` runs them.
-`routes` picks the steps, `outline` puts words around them, and `plain`, `typeset` and `notebook`
-set the result in a format.
+A `problem` is worked in `working`, where the core's own functions run on the numbers of
+`recording`, which write down their arithmetic. `outline` puts words around the equations, and
+`formats` sets the result as text, Markdown, LaTeX or HTML.
 """
 
-from .exercises import Worksheet, worksheet
 from .explanation import Explanation, chain_rule, explain
+from .worksheets import Worksheet, worksheet
 
 __all__ = ["Explanation", "Worksheet", "chain_rule", "explain", "worksheet"]

@@ -1,47 +1,74 @@
-"""A finished worked example, and the calls that make one."""
+"""A finished worked example, the calls that make one, and the files that it goes into."""
 
-from itertools import pairwise
-from numbers import Integral
+import os
+import re
+from pathlib import Path
 from typing import Any
 
 from ... import limits
-from ...core.errors import PuremlpError
-from . import outline
-from .blocks import Block, Heading, Paragraph
-from .notation import Notation, write_name
-from .notebook import Html
-from .plain import Text
-from .problem import Parameter, Problem, checked_parameter, find_parameter, pose
-from .routes import steps_for
-from .typeset import Latex, Markdown
+from ...core.errors import PuremlpError, one_of, whole_number
+from ...core.network import flatten
+from ...data.files import FilePath, open_bytes, require_path, require_writable, write_atomically
+from ...text import counted
+from . import formats, outline
+from .outline import Block, Heading, Paragraph
+from .problem import Problem, find_parameter, parameter_at, pose
+from .recording import DISPLAYED_LATEX, TEXT
 from .working import Working
 
 DIGITS = 6
+MOST_DIGITS = 15  # all that a float can be trusted for
 READABLE = 60  # weights and biases; a larger network gets a summary
 MOST_IN_FULL = 1_000  # each one costs two forward passes for its finite difference
 
+SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".json": "json"}
+
+# How a file of ours begins, in each format. No other file is ever replaced.
+_TITLE = r"(One step|(Worksheet|Answer key|Answers)( \d+)?: (one step|the forward pass)) of "
+OPENINGS = {
+    "text": _TITLE,
+    "markdown": f"# {_TITLE}",
+    "latex": r"\\documentclass.* % puremlp explain",
+    "html": "<!DOCTYPE html><!-- puremlp explain",
+    "json": r'{\s*"layers": \[',
+}
+
 
 class Explanation:
-    """A worked example. `print` it, show it in a notebook, or ask it for a format."""
+    """A worked example. `print` it, show it in a notebook, `save` it, or ask it for a format.
 
-    def __init__(self, title: str, preface: str, blocks: list[Block], digits: int) -> None:
-        self.blocks = [Heading(1, title), Paragraph([preface]), *blocks]
-        self.digits = digits
+    Each format takes `functions=`, `lessons=` and `finite_differences=`, to show these or leave
+    them out. LaTeX and HTML are for paper, and leave them out unless they are asked for.
+    """
 
-    def text(self) -> str:
+    def __init__(self, blocks: list[Block], digits: int) -> None:
+        self.blocks, self.digits = blocks, digits
+
+    def text(self, **extras: bool) -> str:
         """Plain text, as `print` shows it."""
-        return Text(self.digits).document(self.blocks)
+        return formats.Text(self.digits, **extras).document(self.blocks)
 
-    def markdown(self) -> str:
+    def markdown(self, **extras: bool) -> str:
         """Markdown, with its mathematics between dollar signs."""
-        return Markdown(self.digits).document(self.blocks)
+        return formats.Markdown(self.digits, **extras).document(self.blocks)
 
-    def latex(self) -> str:
-        """A whole LaTeX document. Its body needs the packages amsmath and longtable."""
-        return Latex(self.digits).document(self.blocks)
+    def latex(self, **extras: bool) -> str:
+        """A whole LaTeX document, on A4. Its body needs the packages amsmath and longtable."""
+        return formats.Latex(self.digits, **extras).document(self.blocks)
+
+    def html(self, **extras: bool) -> str:
+        """A whole web page, which prints on A4."""
+        return formats.Html(self.digits, **extras).document(self.blocks)
+
+    def save(self, path: FilePath, **extras: bool) -> None:
+        """Write a .txt, .md, .tex or .html file. It replaces only one that `explain` wrote."""
+        if (kind := format_of(path)) == "json":
+            raise PuremlpError(f"An explanation cannot be JSON, so it does not go into {path}.")
+        require_replaceable(path, kind)
+        write_atomically(path, getattr(self, kind)(**extras) + "\n")
 
     def _repr_html_(self) -> str:
-        return Html(self.digits).document(self.blocks)
+        return formats.Notebook(self.digits).document(self.blocks)
 
     _repr_markdown_ = markdown
     __repr__ = text
@@ -65,24 +92,20 @@ def explain(
         target: A number for each output, or the index of a class. For a model, the row's label.
         learning_rate: The step size α. Left out, it is 0.5, or a model's own.
         digits: The decimals to show. The arithmetic itself is never rounded.
-        follow: The name of one weight or bias, such as "w1[0][1]", to show only its steps.
-        summary: True for a summary by layer, False for every step. Left out, size decides.
+        follow: The name of one weight or bias, such as "w1[0][1]", to show only its working.
+        summary: True for a summary by layer, False for every line. Left out, size decides.
     """
     return worked(pose(network, x, target, learning_rate), digits, follow, summary)
 
 
 def worked(
-    problem: Problem,
-    digits: int = DIGITS,
-    follow: str | None = None,
-    summary: bool | None = None,
-    title: str = "One step of backpropagation",
+    problem: Problem, digits: int = DIGITS, follow: str | None = None, summary: bool | None = None
 ) -> Explanation:
     """`explain`, for a problem that is already posed."""
-    require_digits(digits)
+    digits = checked_digits(digits)
     if follow is not None and summary is not None:
-        raise PuremlpError("Ask for one thing: a weight to follow, a summary, or every step.")
-    working, size = Working(problem), count_parameters(problem.network.sizes)
+        raise PuremlpError("Ask for one thing: a weight to follow, a summary, or every line.")
+    working, size = Working(problem), len(flatten(problem.network.layers))
     if follow is not None:
         blocks = outline.one_parameter(working, find_parameter(problem.network, follow))
     elif summary or (summary is None and size > READABLE):
@@ -91,8 +114,8 @@ def worked(
         advice = "Follow one weight, or ask for the summary."
         limits.require_within(MOST_IN_FULL, size, "weights and biases to show in full", advice)
         blocks = outline.whole(working)
-    preface = f"Numbers are shown to {decimals(digits)}, and worked without rounding."
-    return Explanation(title, preface, blocks, digits)
+    title = Heading(1, "One step of backpropagation")
+    return Explanation([title, on_rounding(digits), *blocks], digits)
 
 
 def chain_rule(
@@ -105,44 +128,58 @@ def chain_rule(
     learning_rate: float | None = None,
     digits: int = 4,
 ) -> dict[str, Any]:
-    """The steps for `layers[layer].W[unit][source]` as plain data, ready for JSON.
+    """The working for `layers[layer].W[unit][source]` as plain data, ready for JSON.
 
     A `source` of None follows the unit's bias. The other arguments are those of `explain`.
     """
-    require_digits(digits)
-    problem = pose(network, x, target, learning_rate)
-    parameter = checked_parameter(problem.network, Parameter(layer, unit, source))
-    groups = steps_for(Working(problem), parameter)
-    steps = [(group, step) for group in groups for step in group.steps]
-    ((gradient, measurement),) = [(s.number, s.measurement) for _, s in steps if s.measurement]
+    digits, problem = checked_digits(digits), pose(network, x, target, learning_rate)
+    parameter = parameter_at(problem.network, layer, unit, source)
+    lines = [(g, e) for g in Working(problem).groups_for(parameter) for e in g.equations]
+    ((gradient, measurement),) = [(e.number, e.measurement) for _, e in lines if e.measurement]
     return {
-        "weight": write_name(parameter.symbol, Notation.TEXT),
+        "weight": TEXT.name(parameter.symbol),
         "gradient": float(gradient),
-        "measured": measurement.slope,
+        "measured": float(measurement.slope),
         "verdict": measurement.verdict,
         "steps": [
             {
                 "stage": group.stage,
                 "title": group.title,
-                **step.written(Notation.TEXT, digits),
-                "value": float(step.number),
-                "latex": step.written(Notation.LATEX, digits),
+                **equation.written(TEXT, digits),
+                "value": float(equation.number),
+                "latex": equation.written(DISPLAYED_LATEX, digits),
                 "function": group.function_name,
                 "lesson": group.lesson,
             }
-            for group, step in steps
+            for group, equation in lines
         ],
     }
 
 
-def count_parameters(sizes: list[int]) -> int:
-    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+def checked_digits(digits: object) -> int:
+    if (count := whole_number("digits", digits, least=1)) > MOST_DIGITS:
+        raise PuremlpError(f"digits must be from 1 to {MOST_DIGITS}, not {digits!r}.")
+    return count
 
 
-def require_digits(digits: Any) -> None:
-    if not isinstance(digits, Integral) or not 1 <= int(digits) <= 15:
-        raise PuremlpError(f"digits must be a whole number from 1 to 15, not {digits!r}.")
+def on_rounding(digits: int) -> Paragraph:
+    return Paragraph(f"Numbers are shown to {counted(digits, 'decimal')}, and worked unrounded.")
 
 
-def decimals(digits: int) -> str:
-    return f"{digits} decimal{'s' * (digits > 1)}"
+def format_of(path: FilePath) -> str:
+    """The format that a file's name asks for."""
+    require_path(path)
+    hint = "(for a PDF, print the .html or compile the .tex)"
+    return SUFFIXES[one_of(f"The ending of {path} {hint}", Path(path).suffix.lower(), SUFFIXES)]
+
+
+def require_replaceable(path: FilePath, kind: str, inputs: Any = ()) -> None:
+    """Refuse to write over anything but an earlier file of this format from `explain`."""
+    require_writable(path, inputs)
+    if os.path.isfile(path) and os.path.getsize(path):
+        with open_bytes(path) as file:
+            if not re.match(OPENINGS[kind].encode(), file.read(200)):
+                raise PuremlpError(
+                    f"Cannot write {path}: that would replace a file of another kind. "
+                    "Choose another name, or delete the file first."
+                )

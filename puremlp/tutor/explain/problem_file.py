@@ -1,4 +1,4 @@
-"""A problem as a small JSON file that a student types. The format is described in explain.md."""
+"""A problem from files: one that a student types (see explain.md), or a saved model and a row."""
 
 import json
 from typing import Any
@@ -9,8 +9,11 @@ from ...core.errors import PuremlpError
 from ...core.network import Layer, Network
 from ...core.shapes import Matrix, Vector, shape
 from ...data.files import FilePath, open_bytes
+from ...models import Model
+from ...remedies import option
 from ...training.settings import require_room
-from .problem import Problem, finite_number
+from ...training.targets import Classes
+from .problem import Problem, finite_number, pose, usual_output
 
 KEYS = ["layers", "hidden", "output", "loss", "x", "target", "learning_rate"]
 
@@ -34,8 +37,8 @@ def read_json(path: FilePath) -> dict[str, Any]:
     return document
 
 
-def network_in(document: dict[str, Any]) -> Network:
-    """The network that a problem file describes. A key that is not known is refused."""
+def typed_problem(document: dict[str, Any]) -> Problem:
+    """The problem that a student's file describes. A key that is not known is refused."""
     for key in document:
         if key not in KEYS:
             raise PuremlpError(f"There is no key {key!r:.40}, only {', '.join(KEYS)}.")
@@ -43,10 +46,44 @@ def network_in(document: dict[str, Any]) -> Network:
     if not isinstance(given, list):
         raise PuremlpError('"layers" must be a list, such as [{"W": [[0.1, 0.2]], "b": [0.3]}].')
     limits.require_within(limits.LAYERS + 1, len(given), "layers")
+    layers = [_layer(layer, k + 1) for k, layer in enumerate(given)]
     choices = {key: _name(document[key]) for key in ("hidden", "output", "loss") if key in document}
-    network = Network([_layer(layer, k + 1) for k, layer in enumerate(given)], **choices)
+    choices.setdefault("output", usual_output(len(layers and layers[-1].b), choices.get("loss")))
+    network = Network(layers, **choices)
     require_room(network.sizes)
-    return network
+    for key in ("x", "target"):
+        if key not in document:
+            raise PuremlpError(f'The file has no "{key}". Add one, or pass {option(key)}.')
+    return pose(network, document["x"], document["target"], document.get("learning_rate"))
+
+
+def model_problem(model: Model, row: Any, label: Any, learning_rate: float | None) -> Problem:
+    """The problem for a row and its label as they were typed or, without them, an average row."""
+    if row is None and label is None:
+        # A row with every cell missing is filled in with each column's usual value.
+        row, label = (
+            [None] * model.n_features_in_,
+            model.targets_.decode([0.0] * model.targets_.width),
+        )
+        problem = pose(model, row, label, learning_rate)
+        remark = "No record was given, so this is an average row."
+        return problem._replace(remarks=(remark, *problem.remarks))
+    if row is None or label is None:
+        raise PuremlpError(
+            f"A record needs both a row, from {option('x')} or {option('data')}, and its label, "
+            f"from that file or {option('target')}."
+        )
+    if isinstance(label, str) and not isinstance(model.targets_, Classes):
+        label = label.split(",")  # one class may have a comma in its name
+    return pose(model, row, label, learning_rate)
+
+
+def record_in(path: FilePath, model: Model, n: int, **reading: Any) -> tuple[Any, Any]:
+    """Row n of a file, counted from 1, and its label if it has one."""
+    X, y = model.read(path, **reading)
+    if not 1 <= n <= len(X):
+        raise PuremlpError(f"{path} has no row {n}: its rows are 1 to {len(X)}.")
+    return X[n - 1], None if y is None else y[n - 1]
 
 
 def to_json(problem: Problem) -> str:
@@ -58,8 +95,10 @@ def to_json(problem: Problem) -> str:
     return "{\n" + ",\n".join(f'  "{key}": {value}' for key, value in zip(KEYS, values)) + "\n}"
 
 
-def _name(typed: Any) -> str:
+def _name(typed: Any) -> Any:
     """A worksheet says "ReLU" and "squared error", so those spellings are right too."""
+    if isinstance(typed, list):
+        return [_name(str(each)) for each in typed]
     return "_".join(str(typed).lower().replace("-", " ").split())
 
 

@@ -42,7 +42,7 @@ export class ChainView {
   draw(chain) {
     if (chain === this.#chain) return;
     this.#chain = chain;
-    const { steps = [], measured, verdict } = chain;
+    const { steps = [], weight, measured, verdict } = chain;
     const shown = steps.filter(({ stage }) => stage === "gradient" || stage === "delta").reverse();
     const formulas = shown.map(({ latex }) =>
       [...new Set([latex.name, latex.formula])].join(" = "),
@@ -61,8 +61,9 @@ export class ChainView {
       );
     });
     const slope = Number.isFinite(measured) ? short(measured) : "nothing";
+    const nudged = weight?.startsWith("b") ? "bias" : "weight";
     this.verdict.textContent =
-      chain.message ?? `Nudging the weight measures ${slope}, ${VERDICTS[verdict]}`;
+      chain.message ?? `Nudging the ${nudged} measures ${slope}, ${VERDICTS[verdict]}`;
   }
 }
 
