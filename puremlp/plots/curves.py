@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
-from ..models import Model
+from ..models import Model, Regressor
 from ..text import counted
 from ..training.loop import Epoch
 from .model_view import listed, numbers
@@ -54,7 +54,13 @@ def learning_curves(
 
     It takes a trained model, or a list of `Epoch`, whose scores are then read as accuracies.
     """
-    history, is_accuracy = _history(model)
+    history = model.history_ if isinstance(model, Model) else listed(model, "The history")
+    if not history or not all(isinstance(epoch, Epoch) for epoch in history):
+        raise PuremlpError(
+            "Learning curves need the history of at least one epoch. "
+            "For a plain list of losses, use line_chart."
+        )
+    is_accuracy = not isinstance(model, Regressor)
     epochs = [float(epoch.number) for epoch in history]
     losses, scores = [[e.loss for e in history]], [[e.score for e in history]]
     keys = [line_key("training", 0)]
@@ -74,9 +80,7 @@ def learning_curves(
     canvas.legend(keys, last=[ring] if lowest else [])
     across = Scale.around([0.0, *epochs], pad=0 if len(epochs) > 1 else 0.05)._replace(whole=True)
     top = Axes(canvas, across, _loss_scale(losses), height=160)
-    bottom = Axes(
-        canvas, across._replace(label=step), _score_scale(scores, is_accuracy), height=120
-    )
+    bottom = Axes(canvas, across._replace(label=step), _score_scale(scores, is_accuracy), 120)
     for loss, score, key in zip(losses, scores, keys):
         top.curve(epochs, loss, key)
         bottom.curve(epochs, score, key)
@@ -94,20 +98,6 @@ def _line(name: str, heights: Series, x: Vector | None) -> tuple[Vector, Vector]
     if x is not None and len(x) != len(ys):
         raise PuremlpError(f"The line {name!r} has {len(ys)} values, but x has {len(x)}.")
     return x or [float(i + 1) for i in range(len(ys))], ys
-
-
-def _history(model: Model | Sequence[Epoch]) -> tuple[list[Epoch], bool]:
-    """The epochs, and whether their scores are accuracies."""
-    if isinstance(model, Model):
-        history, is_accuracy = model.history_, model.task == "classification"
-    else:
-        history, is_accuracy = listed(model, "The history"), True
-    if not history or not all(isinstance(epoch, Epoch) for epoch in history):
-        raise PuremlpError(
-            "Learning curves need the history of at least one epoch. "
-            "For a plain list of losses, use line_chart."
-        )
-    return history, is_accuracy
 
 
 def _loss_scale(losses: list[Vector]) -> Scale:

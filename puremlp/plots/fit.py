@@ -25,12 +25,11 @@ def regression_fit(
     view, names = ModelView(model, X, y), output_names(model)
     name = names[index("target", target, len(names))]
     unscaled = Quantities([Numbers(0.0)] * len(names))
-    scaling = (model.targets_ if isinstance(model, Regressor) else unscaled).scales[target]
+    targets = model.targets_ if isinstance(model, Regressor) else unscaled
+    _, centre, spread = targets.scales[target]
 
     def predict(inputs: Matrix) -> Vector:
-        return [
-            a[target] * scaling.spread + scaling.centre for a in layer_values(view.network, inputs)
-        ]
+        return [a[target] * spread + centre for a in layer_values(view.network, inputs)]
 
     actual = [t[target] for t in unscaled.encode(view.labels)]
     if view.network.sizes[0] == len(view.features) == 1:

@@ -12,9 +12,18 @@ from ..core.shapes import Matrix
 from ..models import Classifier, Model
 from ..text import counted
 from ..training.targets import Classes
-from .model_view import ModelView, as_class, centred, in_order, index, layer_values, residual
-from .style import LOW_TO_HIGH, Key, point_key
-from .svg import MOST_KEYS, Axes, Canvas, Picture, Scale, drawable, number
+from .model_view import (
+    ModelView,
+    as_class,
+    centred,
+    in_order,
+    index,
+    layer_values,
+    one_or_more,
+    residual,
+)
+from .style import INK, LOW_TO_HIGH, SHAPES, Key, point_key
+from .svg import MOST_KEYS, Axes, Canvas, Picture, Scale, number
 
 MOST_CODES = 20  # more different whole numbers than this are quantities, and not names of classes
 ROUNDS = 25  # of power iteration: if two directions are still undecided, either will do
@@ -51,8 +60,7 @@ def hidden_activations(
             f"This view keeps {share:.0%} of their variance. " if share else "They do not vary. "
         )
     else:
-        units = range(len(columns)) if units is None else units
-        units = units if isinstance(units, list | tuple | range) else [units]
+        units = one_or_more(range(len(columns)) if units is None else units)
         if len(units) not in (1, 2):
             raise PuremlpError(f"units lists one or two units, such as [0, 1], not {units!r}.")
         along = [columns[index("A unit", j, len(columns))] for j in units]
@@ -60,39 +68,42 @@ def hidden_activations(
     if len(along) == 1:  # spread out, so that the points do not cover each other
         along, names = [*along, [*range(len(view.inputs))]], [*names, "record"]
 
-    keys, groups = _groups(model, view.labels)
+    groups = _groups(model, view.labels)
     canvas = Canvas(title, note + view.note)
-    if y is not None:
-        canvas.legend(keys)
+    canvas.legend([key for key, _ in groups])
     across, up = map(Scale.around, along, names)
     axes = Axes(canvas, across, up._replace(whole=up.label == "record"), height=300)
-    for k, key in enumerate(keys):
-        axes.marks((point for *point, group in zip(*along, groups) if group == k), key)
+    for key, records in groups:
+        axes.marks(([along[0][n], along[1][n]] for n in records), key)
     return canvas.finish()
 
 
-def _groups(model: Model | Network, labels: list[Any]) -> tuple[list[Key], list[int]]:
-    """The legend's keys, and each record's place among them. Quantities are cut into ranges."""
-    classes, known = [*map(as_class, labels)], []
-    if isinstance(model, Classifier) and isinstance(model.targets_, Classes):
-        matched = model.targets_.match(classes)
+def _groups(model: Model | Network, labels: list[Any]) -> list[tuple[Key, list[int]]]:
+    """Each key of the legend, with its records. Quantities are cut into ranges."""
+    classes, known = {n: as_class(v) for n, v in enumerate(labels) if v is not None and v == v}, []
+    if isinstance(model, Classifier) and isinstance(model.targets_, Classes) and classes:
+        matched = model.targets_.match([*classes.values()])
         if set(matched) <= set(model.classes_):  # the same looks as in its decision regions
-            classes, known = matched, model.classes_
-    kinds = in_order(classes, first=known)
-    if len(kinds) > MOST_KEYS and isinstance(labels[0], list | tuple):
-        return [point_key("records (y has too many combinations to colour)", 0)], [0] * len(labels)
+            classes, known = dict(zip(classes, matched)), model.classes_
+    kinds = in_order(classes.values(), first=known)
+    if not classes or (len(kinds) > MOST_KEYS and isinstance(labels[0], list | tuple)):
+        name = "records (y has too many combinations to colour)" if classes else "records"
+        return [(point_key(name, 0), [*range(len(labels))])]
+
+    keys = {kind: point_key(kind, k) for k, kind in enumerate(kinds)}
     if not known and all(isinstance(kind, int | float) for kind in kinds):
-        values, ranges = sorted(filter(drawable, labels)), len(LOW_TO_HIGH)
-        if len(set(values)) > (ranges if any(v % 1 for v in values) else MOST_CODES):
+        values, ranges = sorted(classes.values()), len(LOW_TO_HIGH)
+        if len(kinds) > (ranges if any(v % 1 for v in kinds) else MOST_CODES):
             tops = sorted({values[k * len(values) // ranges - 1] for k in range(1, ranges + 1)})
-            keys = [
-                point_key(f"{number(low)} to {number(high)}", 0, fill)
-                for low, high, fill in zip([values[0], *tops], tops, LOW_TO_HIGH)
-            ]
-            groups = [bisect_left(tops, v) if drawable(v) else len(tops) for v in labels]
-            return keys + [point_key("no value", 5, "none")] * (len(values) < len(labels)), groups
-    places = {kind: k for k, kind in enumerate(kinds)}
-    return [point_key(kind, k) for kind, k in places.items()], [places[c] for c in classes]
+            classes = {n: tops[bisect_left(tops, v)] for n, v in classes.items()}
+            keys = {
+                top: point_key(f"{number(low)} to {number(top)}", 0, fill)
+                for low, top, fill in zip([values[0], *tops], tops, LOW_TO_HIGH)
+            }
+    if len(classes) < len(labels):
+        keys[None] = Key("no label", SHAPES[0], {"fill": "none", "stroke": INK})
+    records = range(len(labels))
+    return [(key, [n for n in records if classes.get(n) == kind]) for kind, key in keys.items()]
 
 
 def _principal_components(columns: Matrix) -> tuple[Matrix, float]:

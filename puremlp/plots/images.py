@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..core.errors import PuremlpError
+from ..core.errors import PuremlpError, whole_number
 from ..core.network import Network
 from ..core.shapes import Vector
 from ..models import Model
@@ -60,17 +60,15 @@ def prediction_grid(
         for pixels, (truth, guess) in zip(rows, pairs)
         if guess != truth or not only_wrong
     ]
-    if title is None:
-        title = "Mistakes" if only_wrong else "Predictions"
+    title = ("Mistakes" if only_wrong else "Predictions") if title is None else title
     wrong = sum(tile.is_wrong for tile in tiles)
-    note = f"Under each is its prediction. {wrong:,} of {counted(len(rows), 'image')} wrong. "
+    note = f"Captions are predictions, with {wrong:,} of {counted(len(rows), 'image')} wrong. "
     return _grid(tiles, width, title, note, "mistake" if only_wrong else "image")
 
 
-def prediction_grids(images: Any, actual: Any, predicted: Any) -> list[Picture]:
+def prediction_grids(images: Any, actual: list[Any], predicted: list[Any]) -> list[Picture]:
     """The first predictions, and then the mistakes if there are any."""
-    any_wrong = any(truth != guess for truth, guess in label_pairs(actual, predicted))
-    choices = [False, True] if any_wrong else [False]
+    choices = [False, True] if actual != predicted else [False]
     return [prediction_grid(images, actual, predicted, only_wrong) for only_wrong in choices]
 
 
@@ -83,28 +81,21 @@ def weight_images(
     return _grid(tiles, width, title, note, "unit")
 
 
-def image_width(pixels: int, width: int | None = None) -> int:
-    """The width that was given, once checked, or else the side of a square."""
-    if width is None and math.isqrt(pixels) ** 2 == pixels:
-        return math.isqrt(pixels)
-    if width is None:
-        raise PuremlpError(f"{pixels:,} pixels do not make a square. Give the image's width.")
-    if not isinstance(width, int) or width < 1 or pixels % width:
-        raise PuremlpError(f"{pixels:,} pixels do not make rows of {width!r}.")
-    return width
-
-
 def _grid(tiles: list[Tile], width: int | None, title: str, note: str, noun: str) -> Picture:
     if len(tiles) > MOST_IMAGES:
         note += f"These are the first {MOST_IMAGES} of {counted(len(tiles), noun)}."
     canvas, tiles = Canvas(title, note), tiles[:MOST_IMAGES]
     if not tiles:
         return canvas.finish()
-    images = [
-        [v if math.isfinite(v) else 0.0 for v in numbers(t.pixels, "An image")] for t in tiles
-    ]
-    width = image_width(len(images[0]), width)
-    height = len(images[0]) // width
+    cells = (numbers(tile.pixels, "An image") for tile in tiles)
+    images = [[v if math.isfinite(v) else 0.0 for v in image] for image in cells]
+    pixels = len(images[0])
+    if width is None and math.isqrt(pixels) ** 2 != pixels:
+        raise PuremlpError(f"{pixels:,} pixels do not make a square. Give the image's width.")
+    width = math.isqrt(pixels) if width is None else whole_number("width", width, least=1)
+    height, left_over = divmod(pixels, width)
+    if left_over:
+        raise PuremlpError(f"{pixels:,} pixels do not make rows of {width}.")
     full = max(abs(v) for image in images for v in image)
     signed = min(map(min, images)) < 0
     if signed:

@@ -1,7 +1,7 @@
 """A model and its records as the pictures need them: checked, sampled, and seen in a plane."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from math import isfinite, nan
 from random import Random
@@ -57,6 +57,10 @@ class ModelView:
             if isinstance(column, Numbers):
                 self.features.append(Feature(names[j] if names else f"x{j + 1}", j, i, column))
             i += len(column.values) if isinstance(column, Categories) else 1
+
+    def inputs_to(self, layer: int) -> Matrix:
+        """For each record, what this layer receives."""
+        return layer_values(self.network, self.inputs, layer - 1) if layer else self.inputs
 
 
 def network_of(model: Model | Network) -> Network:
@@ -154,6 +158,11 @@ def listed(values: Any, what: str) -> list[Any]:
     return list(as_python(values))
 
 
+def one_or_more(value: Any) -> list[Any]:
+    """An option that takes one thing, or a list of them."""
+    return [*value] if isinstance(value := as_python(value), list | tuple | range) else [value]
+
+
 def numbers(values: Any, what: str) -> Vector:
     """The values as floats, with NaN for a missing one."""
     cells = listed(values, what)
@@ -165,7 +174,9 @@ def numbers(values: Any, what: str) -> Vector:
 
 def as_class(label: Any) -> Any:
     """A record's label or, where it has several, their combination."""
-    return ", ".join(map(str, map(_whole, label))) if isinstance(label, list | tuple) else label
+    if isinstance(label, list | tuple):
+        return ", ".join(map(str, map(_whole, label)))
+    return label if isinstance(label, Hashable) else str(label)
 
 
 def in_order(labels: Iterable[Any], first: Iterable[Any] = ()) -> list[Any]:

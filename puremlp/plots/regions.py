@@ -11,7 +11,15 @@ from ..core.network import Network, flatten
 from ..core.shapes import Matrix
 from ..models import Model
 from ..training.targets import Classes, Quantities, SeveralLabels
-from .model_view import Feature, ModelView, index, inputs_at, layer_values, most_telling
+from .model_view import (
+    Feature,
+    ModelView,
+    index,
+    inputs_at,
+    layer_values,
+    most_telling,
+    one_or_more,
+)
 from .style import INK, SHAPES, Key, colour, line_key, point_key, ring_key
 from .svg import Axes, Canvas, Picture, Scale
 
@@ -142,7 +150,7 @@ def _chosen_features(view: ModelView, wanted: Any, actual: list[int]) -> list[Fe
     if wanted is None:
         return most_telling(view.features, view.inputs, actual)
     known: dict[Any, Feature] = {key: f for f in view.features for key in (f.name, f.column)}
-    asked = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    asked = one_or_more(wanted)
     keys = [view.encoder.find(k) if isinstance(k, str) and k not in known else k for k in asked]
     found = [known[key] for key in keys if isinstance(key, str | int) and key in known]
     if len(set(found)) != len(asked) or len(asked) not in (1, 2):

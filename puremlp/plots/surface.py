@@ -7,19 +7,19 @@ from typing import Any
 
 from .. import limits
 from ..core import batch
-from ..core.errors import PuremlpError, non_negative, one_of, whole_number
+from ..core.errors import PuremlpError, non_negative, whole_number
 from ..core.matrix import dot, transpose
 from ..core.network import Network, flatten, name_of, unflatten
-from ..core.optimizers import OPTIMIZERS, Optimizer
+from ..core.optimizers import Optimizer
 from ..core.shapes import Matrix, Vector
 from ..models import Model
 from ..text import counted
 from ..training.encoding import Numbers
 from ..training.loop import backpropagate
-from ..training.own_parts import guarded, require_arguments
 from ..training.records import columns
+from ..training.settings import checked_settings
 from ..training.targets import Classes, Quantities, Targets
-from .model_view import ModelView, index, layer_values, listed, numbers, residual
+from .model_view import ModelView, index, listed, numbers, one_or_more, residual
 from .style import INK, SHAPES, Key, dot_key, line_key, ring_key
 from .svg import HUGE, Axes, Canvas, Picture, Scale, number, polyline
 
@@ -38,18 +38,15 @@ class Surface:
     def __init__(self, view: ModelView, targets: Matrix, weights: list[Weight]) -> None:
         # The layers before the two weights give the same outputs every time, so they run once.
         first, whole = min(layer for layer, *_ in weights), view.network
-        inputs = layer_values(whole, view.inputs, first - 1) if first else view.inputs
-        self.X, self.Y = columns(inputs), columns(targets)
+        self.X, self.Y = columns(view.inputs_to(first)), columns(targets)
         layers, hidden = whole.layers[first:], whole.activations[first:-1]
         self.network = Network(layers, hidden, whole.output, whole.loss)
         theta = flatten(layers)
         what = "weights and biases from the chosen ones on"
         limits.require_within(MOST_PARAMETERS, len(theta), what, "Choose two in a later layer.")
         numbered = unflatten([*range(len(theta))], like=layers)
-        self.places = [
-            int(numbered[k - first].W[j][i[0]] if i else numbered[k - first].b[j])
-            for k, j, *i in weights
-        ]
+        units = [(numbered[k - first], j, i) for k, j, *i in weights]
+        self.places = [int(W[j][i[0]] if i else b[j]) for (W, b), j, i in units]
         self.centre = [theta[place] for place in self.places]
 
     def at(self, theta: Vector) -> Network:
@@ -59,10 +56,13 @@ class Surface:
     def loss(self, theta: Vector) -> float:
         """HUGE where there is none: a loss of the student's own may fail far from the model."""
         network = self.at(theta)
-        with suppress(ArithmeticError, ValueError):
-            if isfinite(L := batch.loss(network, batch.forward(network, self.X), self.Y)):
-                return L
-        return HUGE
+        try:
+            L = batch.loss(network, batch.forward(network, self.X), self.Y)
+        except PuremlpError:
+            raise
+        except (ArithmeticError, ValueError):
+            return HUGE
+        return L if isfinite(L) else HUGE
 
     def gradient(self, theta: Vector) -> Vector:
         g = flatten(backpropagate(self.at(theta), self.X, self.Y)[1])
@@ -74,13 +74,9 @@ class Surface:
         From there downhill is not the way to the bottom, so the optimizers part ways.
         """
         (a, b), r = self.centre, max(1.0, *map(abs, self.centre))
-        ways = [(-1.0, 0.5), (0.5, 1.0), (1.0, -0.5), (-0.5, -1.0)]
-        slopes = {
-            (a + r * u, b + r * v): abs(dot(self.gradient([a + r * u, b + r * v]), [-v, u]))
-            for u, v in ways
-            if self.loss([a + r * u, b + r * v]) < HUGE
-        }
-        return [*max(slopes, key=slopes.__getitem__, default=self.centre)]
+        around = [[a - r, b + r / 2], [a + r / 2, b + r], [a + r, b - r / 2], [a - r / 2, b - r]]
+        sound = [theta for theta in around if self.loss(theta) < HUGE] or [self.centre]
+        return max(sound, key=lambda p: abs(dot(self.gradient(p), [b - p[1], p[0] - a])))
 
     def path(self, optimizer: Optimizer, start: Vector, alpha: float, steps: int) -> Matrix:
         """θ at the start and after each step, for as long as it stays within reach."""
@@ -88,7 +84,7 @@ class Surface:
         with suppress(OverflowError):
             for _ in range(steps):
                 theta, state = optimizer([*path[-1]], self.gradient(path[-1]), state, alpha)
-                if not dist(theta, self.centre) <= reach:
+                if not dist(theta, self.centre) <= reach or self.loss(theta) == HUGE:
                     break
                 path.append(theta)
         return path
@@ -125,17 +121,16 @@ def loss_surface(
     origin = surface.telling_start() if start is None else numbers(start, "start")
     if len(origin) != 2 or not isfinite(sum(origin)):
         raise PuremlpError(f"start holds a value for each of the two weights, not {start!r}.")
-    if not isfinite(sum(surface.gradient(origin))) or surface.loss(origin) == HUGE:
+    if surface.loss(origin) == HUGE:
         raise PuremlpError("The loss overflows at the start, so there is nothing to draw.")
 
-    asked = optimizers if isinstance(optimizers, list | tuple) else [optimizers]
-    rates: Any = learning_rate
-    rates = rates if isinstance(rates, list | tuple) else [rates] * len(asked)
+    asked, rates = one_or_more(optimizers), one_or_more(learning_rate)
+    rates *= len(asked) if len(rates) == 1 else 1
     if len(rates) != len(asked):
         raise PuremlpError(f"Give one learning rate, or one for each optimizer: {len(asked)}.")
     paths, keys, strays = [], [], ""
     for k, (choice, rate) in enumerate(zip(asked, rates)):
-        optimizer = _checked_optimizer(choice)
+        optimizer = checked_settings(Model(optimizer=choice).get_params()).step
         rate = surface.rate_for(optimizer, origin) if rate is None else rate
         paths.append(surface.path(optimizer, origin, non_negative("learning_rate", rate), steps))
         keys.append(line_key(f"{name_of(choice)}, α = {number(rate)}", k, dashed=False))
@@ -145,7 +140,7 @@ def loss_surface(
     visited = [surface.centre, origin, *(theta for path in paths for theta in path)]
     spare = 0.25 * max(1.0, *(max(values) - min(values) for values in zip(*visited)))
     across, up = (
-        Scale(min(values) - spare, max(values) + spare, _name(weight))
+        Scale(min(values) - spare, max(values) + spare, _name(*weight))
         for values, weight in zip(zip(*visited), chosen)
     )
     heights = [surface.loss([a, b]) for b in up.steps(SIDE) for a in across.steps(SIDE)]
@@ -162,7 +157,6 @@ def loss_surface(
         axes.shade(heights, level, fill_opacity=0.03, stroke=INK, stroke_opacity=0.15)
     for path, key in reversed([*zip(paths, keys)]):
         canvas.add("path", d=polyline(axes.place(*theta) for theta in path), **key.paint)
-    for path, key in zip(paths, keys):
         axes.marks(path[-1:], dot_key(key))
     axes.marks([origin] if paths else [], begin)
     axes.marks([surface.centre], here)
@@ -189,7 +183,7 @@ def _telling_weights(view: ModelView) -> list[Weight]:
     Inputs at right angles would make a plain bowl, and parallel ones a gutter.
     """
     last, row = len(view.network.layers) - 1, view.network.layers[-1].W[0]
-    records = layer_values(view.network, view.inputs, last - 1) if last else view.inputs
+    records = view.inputs_to(last)
     inputs: dict[Weight, Vector] = {(last, 0, i): a for i, a in enumerate(transpose(records))}
     first = max(inputs, key=lambda weight: abs(row[weight[2]]) * hypot(*inputs[weight]))
     known, inputs[last, 0] = inputs.pop(first), [1.0] * len(records)
@@ -215,16 +209,5 @@ def _checked_weights(weights: Any, network: Network) -> list[Weight]:
     return chosen
 
 
-def _checked_optimizer(choice: Any) -> Optimizer:
-    arguments = "theta, g, state, alpha"
-    if not callable(choice):
-        return OPTIMIZERS[
-            one_of("An optimizer", choice, OPTIMIZERS, f"a function of ({arguments})")
-        ]
-    require_arguments("An optimizer", choice, arguments)
-    return guarded(choice)
-
-
-def _name(weight: Weight) -> str:
-    layer, *place = weight
+def _name(layer: int, *place: int) -> str:
     return f"layers[{layer}].{'W' if len(place) == 2 else 'b'}" + "".join(f"[{n}]" for n in place)

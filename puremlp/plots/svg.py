@@ -19,6 +19,7 @@ WIDTH, FONT = 420, 14
 LEGIBLE = 11  # pixels; a wider picture scrolls before its text shrinks below this
 ZOOM = 1.1  # where there is room
 MARGIN, LINE = 8, 19
+ROOM = WIDTH - 2 * MARGIN  # for a line of words, which must be readable without scrolling
 MOST_KEYS = 42  # as many as there are looks
 HUGE = 1e300  # the gap between two larger numbers could overflow
 
@@ -50,10 +51,10 @@ class Canvas:
         self.root = Element("svg")
         SubElement(self.root, "style").text = AS_A_FILE
         self.y: float = MARGIN
-        for line in _wrapped(fitted(title, 2 * self.room), 0.78 * self.room):  # bold is wider
+        for line in _wrapped(fitted(title, 2 * self.room), 0.78 * ROOM):  # bold is wider
             self.text(MARGIN, self.y + 9, line, font_size=FONT + 2, font_weight=600)
             self.y += LINE + 3
-        for line in _wrapped(note, self.room):
+        for line in _wrapped(note, ROOM):
             self.text(MARGIN, self.y + 9, line, opacity=FAINT)
             self.y += LINE
 

@@ -2,7 +2,7 @@ import numpy
 import pytest
 
 from puremlp import Classifier, Layer, Network, PuremlpError, Regressor, datasets, plots
-from puremlp.plots.style import COLOURS, LOW_TO_HIGH
+from puremlp.plots.style import COLOURS, INK, LOW_TO_HIGH
 
 from .reading import axis_reader, centres, elements, texts, words
 
@@ -49,6 +49,14 @@ def test_measurements_are_cut_into_ranges(autoencoder):
     picture = plots.hidden_activations(autoencoder, X, [n / 10 for n in range(1, 151)])
     assert {"0.1 to 3", "12 to 15"} <= set(texts(picture))
     assert [len(points(picture, colour)) for colour in LOW_TO_HIGH] == [30] * 5
+
+
+@pytest.mark.parametrize("gap", [None, float("nan")])
+def test_records_with_no_label_share_one_key(autoencoder, gap):
+    for values in ([1.0] * 140, [n / 7 for n in range(140)]):
+        picture = plots.hidden_activations(autoencoder, X, numpy.array([gap] * 10 + values))
+        assert texts(picture).count("no label") == 1
+        assert len(centres(elements(picture, "path", fill="none", stroke=INK)[-1])) == 10
 
 
 def test_several_labels_are_coloured_by_combination_unless_there_are_too_many(autoencoder):
