@@ -12,16 +12,7 @@ from ..core.shapes import Matrix
 from ..models import Classifier, Model
 from ..text import counted
 from ..training.targets import Classes
-from .model_view import (
-    ModelView,
-    as_class,
-    centred,
-    in_order,
-    index,
-    layer_values,
-    one_or_more,
-    residual,
-)
+from .model_view import ModelView, as_class, centred, in_order, index, one_or_more, residual
 from .style import INK, LOW_TO_HIGH, SHAPES, Key, point_key
 from .svg import MOST_KEYS, Axes, Canvas, Picture, Scale, number
 
@@ -49,7 +40,7 @@ def hidden_activations(
         raise PuremlpError("This network has no hidden layer. Give it one, as in hidden=[2].")
     narrowest = min(reversed(range(len(sizes))), key=sizes.__getitem__)
     layer = narrowest if layer is None else index("layer", layer, len(sizes))
-    columns = transpose(layer_values(view.network, view.inputs, layer))
+    columns = transpose(view.inputs_to(layer + 1))
     kind = name_of(view.network.activations[layer])
     note = f"Layer {layer} has {counted(len(columns), f'{kind} unit')}. "
 
