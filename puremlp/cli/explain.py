@@ -15,7 +15,7 @@ from ..remedies import option
 from ..text import printable
 from ..tutor.explain import problem_file, worksheets
 from ..tutor.explain.explanation import SUFFIXES, format_of, require_replaceable, worked
-from ..tutor.explain.formats import Extras
+from ..tutor.explain.formats import EXTRAS
 from ..tutor.explain.problem import Problem, mazur, pose
 from .options import add_reading_options, reading_options
 
@@ -70,8 +70,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=list(SUFFIXES.values()),
         help="json is the problem itself, as a file to edit (default: by the file's name, or text)",
     )
-    for extra in Extras._fields:
-        what = f"show the {extra.replace('_', ' ')} (default: yes, but not in latex or html)"
+    for extra in EXTRAS:
+        what = f"show the {extra.replace('_', ' ')} (default: only in working, as text or markdown)"
         add(f"--{extra.replace('_', '-')}", action=argparse.BooleanOptionalAction, help=what)
     add_reading_options(parser)
 
@@ -103,7 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
             _put(getattr(sheet.answers, answers_kind)(), answers_path)
     else:
         shown = worked(problems[0], follow=arguments.follow, summary=arguments.summary, **digits)
-    return _put(getattr(shown, kind)(**_given(arguments, Extras._fields)), path)
+    return _put(getattr(shown, kind)(**_given(arguments, EXTRAS)), path)
 
 
 def sizes(text: str) -> list[int]:

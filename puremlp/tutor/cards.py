@@ -27,7 +27,7 @@ def as_text(headline: str, cards: list[Card]) -> str:
     """For a terminal or `print`."""
     parts = [_wrapped(headline, "")]
     for title, words, lines, lesson in cards:
-        lines = [*lines, ("Read", lessons.in_words(lesson))] if lesson else lines
+        lines = [*lines, ("Read", f"the lesson {lessons.in_words(lesson)}")] if lesson else lines
         width = max((len(label) for label, _ in lines), default=0)
         text = [printable(title), *([_wrapped(words, "  ")] if words else [])]
         for label, line in lines:
@@ -45,7 +45,7 @@ def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None
         if lesson:
             name, address = lessons.title(lesson), (link or lessons.address)(lesson)
             anchor = f'<a href="{escape(address)}">{name}</a>'
-            rows.append(("Read", anchor if address else _safe(lessons.in_words(lesson))))
+            rows.append(("Read", anchor if address else f'the lesson "{name}"'))
         cells = "".join(
             f'<span style="opacity:.75">{_safe(label)}</span> '
             f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{line}</span> '

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 # The course has no fixed address. Whoever puts the site somewhere names it in this variable.
-SITE = "PUREMLP_SITE"
+SITE = "PUREMLP_COURSE_URL"
 
 # Each page's heading, less its number. A test holds them equal.
 TITLES = {
@@ -48,5 +48,6 @@ def address(lesson: str) -> str:
 
 
 def in_words(lesson: str) -> str:
-    """For plain text: the title, and then the address if there is one."""
-    return f'the lesson "{title(lesson)}" {address(lesson)}'.rstrip()
+    """For plain text: the title, and then any address that would work outside the site."""
+    link = address(lesson)
+    return f'"{title(lesson)}"' + (f" at {link}" if "://" in link else "")

@@ -138,7 +138,7 @@ def test_each_group_names_its_function_and_lesson(hidden, output, loss):
     for group in groups:
         assert group.function.__module__.startswith("puremlp.core.")
         assert f"Derived in {group.lesson}." in group.function.__doc__
-        assert f"{group.function.__name__}. Lesson: {lessons.title(group.lesson)}" in text
+        assert f'{group.function.__name__}. Lesson: "{lessons.title(group.lesson)}"' in text
     assert ".md" not in text
 
 

@@ -75,7 +75,7 @@ def test_a_notebook_shows_the_sheet_and_folds_the_key_away():
     shown, folded = sheet._repr_html_().split("<details>")
     E = printed_steps(sheet.key)["E"][-1]
     assert "Name:" in shown and "<svg" in shown and E not in shown and E in folded
-    assert repr(sheet) == str(sheet.questions)
+    assert repr(sheet) == str(sheet.questions) and "Lesson" not in repr(sheet)
 
 
 @pytest.mark.parametrize(

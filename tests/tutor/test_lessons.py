@@ -34,3 +34,9 @@ def test_with_a_site_there_is_a_link(monkeypatch, site):
     address = "https://example.org/ai%20%281%29/softmax/#short-form"
     assert address in cards.as_text("", CARDS)
     assert f'<a href="{address}">' in cards.as_html("", CARDS, ok=True)
+
+
+def test_an_address_within_the_site_is_a_link_but_is_not_printed(monkeypatch):
+    monkeypatch.setenv(lessons.SITE, "..")
+    assert 'href="../softmax/#short-form"' in cards.as_html("", CARDS, ok=True)
+    assert "short-form" not in cards.as_text("", CARDS)

@@ -1,6 +1,8 @@
 // The worker: loads Pyodide and puremlp, then answers each call with a function of python/calls.py.
 
 const runtime = new URL("runtime/", import.meta.url);
+// The tutor links to the lessons of this very site.
+const env = { PUREMLP_COURSE_URL: new URL("../../", import.meta.url).pathname };
 
 async function download(name) {
   const response = await fetch(new URL(name, runtime));
@@ -19,7 +21,7 @@ async function load() {
   const { loadPyodide } = await import(new URL("pyodide.mjs", runtime));
   const names = await (await download("archives.json")).json();
   const [pyodide, ...archives] = await Promise.all([
-    loadPyodide({ indexURL: runtime.href, stdin: () => null }),
+    loadPyodide({ indexURL: runtime.href, stdin: () => null, env }),
     ...names.map(async (name) => (await download(name)).arrayBuffer()),
   ]);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");

@@ -38,7 +38,7 @@ class Explanation:
     """A worked example. `print` it, show it in a notebook, `save` it, or ask it for a format.
 
     Each format takes `functions=`, `lessons=` and `finite_differences=`, to show these or leave
-    them out. LaTeX and HTML are for paper, and leave them out unless they are asked for.
+    them out. LaTeX, HTML and a worksheet's questions leave them out unless they are asked for.
     """
 
     def __init__(self, blocks: list[Block], digits: int) -> None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from textwrap import fill, indent
-from typing import NamedTuple
 
+from ...core.errors import one_of
 from ...text import printable
 from .. import lessons
 from .outline import Block, Code, Detail, Diagram, Heading, Piece, Sentence, Stage, Table, purpose
@@ -25,12 +25,7 @@ VERDICTS = {
 }  # fmt: skip
 
 
-class Extras(NamedTuple):
-    """What may stand beside the arithmetic."""
-
-    functions: bool
-    lessons: bool
-    finite_differences: bool
+EXTRAS = ["functions", "lessons", "finite_differences"]  # what may stand beside the arithmetic
 
 
 class Text:
@@ -39,8 +34,13 @@ class Text:
     notation, width, on_paper = TEXT, 88, False
 
     def __init__(self, digits: int, **extras: bool) -> None:
-        self.digits = digits
-        self.extras = Extras(**dict.fromkeys(Extras._fields, not self.on_paper) | extras)
+        for name in extras:
+            one_of("What to show or leave out", name, EXTRAS)
+        self.digits, self.extras = digits, extras
+
+    def wants(self, extra: str, detail: Detail = "working") -> bool:
+        """Unless the caller has said, the extras go only with working that is read on a screen."""
+        return self.extras.get(extra, detail == "working" and not self.on_paper)
 
     def document(self, blocks: list[Block]) -> str:
         return "\n\n".join(self.parts(blocks))
@@ -81,7 +81,7 @@ class Text:
         return sides
 
     def shows(self, verdict: str) -> bool:
-        return self.extras.finite_differences or verdict == "differs"  # a fault is never hidden
+        return self.wants("finite_differences") or verdict == "differs"  # a fault is never hidden
 
     def verdicts(self, stage: Stage) -> list[str]:
         """What the stage's finite differences and their marks mean."""
@@ -92,12 +92,10 @@ class Text:
 
     def source(self, group: Group, detail: Detail) -> list[str]:
         """The group's function and its lesson, as far as they are wanted."""
-        function = [f"Function: {self.code(group.function_name)}."] * self.extras.functions
-        title, address = self.words(lessons.title(group.lesson)), lessons.address(group.lesson)
-        lesson = [
-            f"Lesson: {self.link(title, address) if address else title}"
-        ] * self.extras.lessons
-        return [" ".join(function + lesson)] if function + lesson and detail != "answers" else []
+        function, lesson = self.code(group.function_name), self.lesson(group.lesson)
+        parts = {"functions": f"Function: {function}.", "lessons": f"Lesson: {lesson}"}
+        line = " ".join(part for extra, part in parts.items() if self.wants(extra, detail))
+        return [self.small(line)] if line and detail != "answers" else []
 
     def sentence(self, sentence: Sentence) -> str:
         return "".join(map(self.piece, [sentence] if isinstance(sentence, str) else sentence))
@@ -132,8 +130,11 @@ class Text:
     def mathematics(self, text: str) -> str:
         return text
 
-    def link(self, title: str, address: str) -> str:
-        return f"{title} {address}"
+    def small(self, text: str) -> str:
+        return text
+
+    def lesson(self, lesson: str) -> str:
+        return lessons.in_words(lesson)
 
     def aside(self, label: str, value: str, mark: str) -> str:
         return f"   ({label} {value}{mark})"
@@ -198,8 +199,9 @@ class Markdown(LatexMathematics):
     def code(self, text: str) -> str:
         return f"`{text}`"
 
-    def link(self, title: str, address: str) -> str:
-        return f"[{title}]({address})"
+    def lesson(self, lesson: str) -> str:
+        title, address = self.words(lessons.title(lesson)), lessons.address(lesson)
+        return f"[{title}]({address})" if address else title
 
     def heading(self, heading: Heading) -> str:
         return f"{'#' * heading.level} {heading.text}"
@@ -321,8 +323,10 @@ class Latex(LatexMathematics, Grid):
     def code(self, text: str) -> str:
         return rf"\texttt{{{self.words(text)}}}"
 
-    def link(self, title: str, address: str) -> str:
-        return r"\href{" + re.sub("([#%])", r"\\\1", address) + f"}}{{{title}}}"
+    def lesson(self, lesson: str) -> str:
+        title, address = self.words(lessons.title(lesson)), lessons.address(lesson)
+        address = address.replace("#", r"\#").replace("%", r"\%")
+        return rf"\href{{{address}}}{{{title}}}" if address else title
 
     def heading(self, heading: Heading) -> str:
         space = r"\newpage" if heading.new_page else r"\par\addvspace{5pt}\penalty-200"
@@ -378,7 +382,7 @@ class Notebook(Grid):
     notation, width, on_paper = HTML, 100, False
 
     def document(self, blocks: list[Block]) -> str:
-        return '<div class="puremlp-explanation">\n' + "\n".join(self.parts(blocks)) + "\n</div>"
+        return '<div style="padding:0 .5em">\n' + "\n".join(self.parts(blocks)) + "\n</div>"
 
     def length(self, mathematics: str) -> int:
         """Roughly how many digits would take the same room."""
@@ -391,11 +395,15 @@ class Notebook(Grid):
     def code(self, text: str) -> str:
         return f"<code>{self.words(text)}</code>"
 
-    def link(self, title: str, address: str) -> str:
-        return f'<a href="{address}">{title}</a>'
+    def lesson(self, lesson: str) -> str:
+        title, address = self.words(lessons.title(lesson)), lessons.address(lesson)
+        return f'<a href="{address}">{title}</a>' if address else title
 
     def aside(self, label: str, value: str, mark: str) -> str:
-        return f' <span style="opacity:.75;margin-left:.5em">({label} {value}{mark})</span>'
+        return " " + self.small(f"&#160;({label} {value}{mark})")
+
+    def small(self, text: str) -> str:
+        return f'<span style="opacity:.75;font-size:.85em">{text}</span>'
 
     def heading(self, heading: Heading) -> str:
         level, text, new_page = heading
@@ -426,14 +434,13 @@ class Notebook(Grid):
 
     def grid(self, title: str, above: list[str], cells: list[str], room: float) -> str:
         style = "display:flex;break-inside:avoid"
-        lines = [
-            f'<div style="{style};white-space:pre-wrap;grid-column:1/-1">{c}</div>' for c in above
-        ]
+        lines = [f'<div style="{style};grid-column:1/-1">{c}</div>' for c in above]
         lines += [f'<div style="{style}">{cell}</div>' for cell in cells]
+        gap = 0.2 if self.on_paper else 0.7
         columns = f"repeat(auto-fill,minmax(min(100%,max(22%,{room:.0f}ch)),1fr))"
         return (
-            '<div style="display:flex;flex-wrap:wrap;align-items:baseline;margin:.2em 0">'
-            f'<div style="width:10em;font-size:.9em;font-style:italic">{title}</div>'
+            f'<div style="display:flex;flex-wrap:wrap;align-items:baseline;margin:{gap}em 0">'
+            f'<div style="width:10.5em;font-size:.9em;font-style:italic">{title}</div>'
             f'<div style="flex:30em;display:grid;gap:.15em .8em;grid-template-columns:{columns}">'
             f"{''.join(lines)}</div></div>"
         )
@@ -471,11 +478,10 @@ sup + sub { padding-right: .7em }
 table { border-collapse: collapse }
 th { border-bottom: 1px solid; font-weight: normal }
 @media print { body { font-size: 9.2pt } }
-</style>
-"""
+</style>"""
 
     def document(self, blocks: list[Block]) -> str:
-        return f"{self.preamble}{super().document(blocks)}\n</html>"
+        return "\n".join([self.preamble, *self.parts(blocks), "</html>"])
 
 
 def _beside_others(figure: str) -> str:
