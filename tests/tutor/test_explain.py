@@ -13,7 +13,7 @@ from puremlp.core.activations import ELEMENTWISE
 from puremlp.core.network import OUTPUTS, fan_in_layers, uniform_layers
 from puremlp.tutor import lessons
 from puremlp.tutor.explain import chain_rule
-from puremlp.tutor.explain.outline import Stage
+from puremlp.tutor.explain.outline import Section
 from puremlp.tutor.explain.problem import mazur
 from puremlp.tutor.explain.recording import TEXT
 
@@ -133,7 +133,7 @@ def test_neither_the_core_nor_the_network_is_changed():
 def test_each_group_names_its_function_and_lesson(hidden, output, loss):
     explanation = explain(*random_case([2, 2, 2], hidden, output, loss))
     text = " ".join(str(explanation).split())
-    groups = [g for block in explanation.blocks if isinstance(block, Stage) for g in block.groups]
+    groups = [g for block in explanation.blocks if isinstance(block, Section) for g in block.groups]
     assert len(groups) >= 14
     for group in groups:
         assert group.function.__module__.startswith("puremlp.core.")

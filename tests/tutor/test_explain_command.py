@@ -152,7 +152,7 @@ def test_no_other_file_is_replaced(run, typed, tmp_path):
     Regressor(hidden=[], epochs=1).fit([[0], [1]], [0, 1]).save(model)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert "Cannot write" in run("--save", model, status=1)
-    assert "Cannot write" in run(problem, "--save", problem, status=1)
+    assert "Cannot write" in run("--save", problem, status=1)
     assert "Cannot write" in run("--worksheet", "--save", sheet, "--save-answers", sheet, status=1)
     assert "for a PDF" in run("--save", tmp_path / "sheet.pdf", status=1)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

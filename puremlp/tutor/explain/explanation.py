@@ -23,14 +23,13 @@ MOST_IN_FULL = 1_000  # each one costs two forward passes for its finite differe
 
 SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".json": "json"}
 
-# How a file of ours begins, in each format. No other file is ever replaced.
+# How a file of ours begins, in each format. No other is replaced, nor is JSON, which people edit.
 _TITLE = r"(One step|(Worksheet|Answer key|Answers)( \d+)?: (one step|the forward pass)) of "
 OPENINGS = {
     "text": _TITLE,
     "markdown": f"# {_TITLE}",
     "latex": r"\\documentclass.* % puremlp explain",
     "html": "<!DOCTYPE html><!-- puremlp explain",
-    "json": r'{\s*"layers": \[',
 }
 
 
@@ -178,8 +177,8 @@ def require_replaceable(path: FilePath, kind: str, inputs: Any = ()) -> None:
     require_writable(path, inputs)
     if os.path.isfile(path) and os.path.getsize(path):
         with open_bytes(path) as file:
-            if not re.match(OPENINGS[kind].encode(), file.read(200)):
+            if kind not in OPENINGS or not re.match(OPENINGS[kind].encode(), file.read(200)):
                 raise PuremlpError(
-                    f"Cannot write {path}: that would replace a file of another kind. "
+                    f"Cannot write {path}: that would replace a file that may hold other work. "
                     "Choose another name, or delete the file first."
                 )

@@ -9,7 +9,7 @@ from textwrap import fill, indent
 from ...core.errors import one_of
 from ...text import printable
 from .. import lessons
-from .outline import Block, Code, Detail, Diagram, Heading, Piece, Sentence, Stage, Table, purpose
+from .outline import Block, Code, Detail, Diagram, Heading, Piece, Section, Sentence, Table, purpose
 from .recording import DISPLAYED_LATEX, HTML, INLINE_LATEX, TEXT, Phrase, Symbol
 from .working import Equation, Group
 
@@ -47,8 +47,8 @@ class Text:
 
     def parts(self, blocks: list[Block]) -> Iterator[str]:
         for block in blocks:
-            if isinstance(block, Stage):
-                yield from self.stage(block)
+            if isinstance(block, Section):
+                yield from self.section(block)
             elif isinstance(block, Heading):
                 yield self.heading(block)
             elif isinstance(block, Table):
@@ -58,13 +58,13 @@ class Text:
             else:
                 yield self.paragraph(self.sentence(block.sentence))
 
-    def stage(self, stage: Stage) -> Iterator[str]:
-        yield self.heading(Heading(2, stage.title))
-        yield from map(self.paragraph, self.verdicts(stage))
-        for group in stage.groups:
-            about = [] if stage.detail == "answers" else [self.sentence(purpose(group))]
-            yield self.introduction(group.title, *about, *self.source(group, stage.detail))
-            lines = [self.sides(equation, stage.detail) for equation in group.equations]
+    def section(self, section: Section) -> Iterator[str]:
+        yield self.heading(Heading(2, section.title))
+        yield from map(self.paragraph, self.verdicts(section))
+        for group in section.groups:
+            about = [] if section.detail == "answers" else [self.sentence(purpose(group))]
+            yield self.introduction(group.title, *about, *self.source(group, section.detail))
+            lines = [self.sides(equation, section.detail) for equation in group.equations]
             if max(self.length(" = ".join(sides)) for sides in lines) <= self.width - 4:
                 lines = [[name, " = ".join(rest)] for name, *rest in lines]
             yield self.equations(lines)
@@ -83,12 +83,12 @@ class Text:
     def shows(self, verdict: str) -> bool:
         return self.wants("finite_differences") or verdict == "differs"  # a fault is never hidden
 
-    def verdicts(self, stage: Stage) -> list[str]:
-        """What the stage's finite differences and their marks mean."""
-        measured = [equation.measurement for equation in stage.equations]
+    def verdicts(self, section: Section) -> list[str]:
+        """What the section's finite differences and their marks mean."""
+        measured = [equation.measurement for equation in section.equations]
         found = {m.verdict for m in measured if m and self.shows(m.verdict)}
         meanings = [meaning for key, (_, meaning) in VERDICTS.items() if key in {"agrees", *found}]
-        return [" ".join(meanings)] if found and stage.detail == "working" else []
+        return [" ".join(meanings)] if found and section.detail == "working" else []
 
     def source(self, group: Group, detail: Detail) -> list[str]:
         """The group's function and its lesson, as far as they are wanted."""
@@ -231,14 +231,14 @@ class Grid(Text):
     on_paper = True
     radius, pitch, gap, widest = 10, 23, 52, 480  # of a diagram, in points
 
-    def stage(self, stage: Stage) -> Iterator[str]:
-        title, groups, detail = stage
-        if detail == "answers":  # a few lines for a whole stage
-            groups = [groups[0]._replace(title=title, equations=stage.equations)]
+    def section(self, section: Section) -> Iterator[str]:
+        title, groups, detail = section
+        if detail == "answers":  # a few lines for a whole section
+            groups = [groups[0]._replace(title=title, equations=section.equations)]
         else:
             purposes = dict.fromkeys(self.sentence(purpose(group)) for group in groups)
             yield self.heading(Heading(2, title))
-            yield self.paragraph(" ".join([*purposes, *self.verdicts(stage)]))
+            yield self.paragraph(" ".join([*purposes, *self.verdicts(section)]))
         for group in groups:
             cells = [self.sides(e, detail, formula=not self.on_paper) for e in group.equations]
             above = self.source(group, detail)
@@ -369,9 +369,9 @@ class Latex(LatexMathematics, Grid):
             for x, y, u, v in edges
         ]
         for (x, y), unit in units.items():
-            label = rf"\makebox(0,0){{${self.notation.name(unit) if unit else chr(92) + 'vdots'}$}}"
+            name = self.notation.name(unit) if unit else r"\vdots"
             circle = rf"\circle{{{2 * self.radius}}}" if unit else ""
-            parts.append(rf"\put({x},{height - y}){{{circle}{label}}}")
+            parts.append(rf"\put({x},{height - y}){{{circle}\makebox(0,0){{${name}$}}}}")
         begin = rf"\parbox{{{width}pt}}{{\footnotesize\begin{{picture}}({width},{height})"
         return "\n".join([begin, *parts, r"\end{picture}}\qquad"])
 
@@ -440,7 +440,7 @@ class Notebook(Grid):
         columns = f"repeat(auto-fill,minmax(min(100%,max(22%,{room:.0f}ch)),1fr))"
         return (
             f'<div style="display:flex;flex-wrap:wrap;align-items:baseline;margin:{gap}em 0">'
-            f'<div style="width:10.5em;font-size:.9em;font-style:italic">{title}</div>'
+            f'<div style="width:10.5em;margin-right:.4em;font-size:.9em;font-style:italic">{title}</div>'
             f'<div style="flex:30em;display:grid;gap:.15em .8em;grid-template-columns:{columns}">'
             f"{''.join(lines)}</div></div>"
         )

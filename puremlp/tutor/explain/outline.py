@@ -49,7 +49,7 @@ class Diagram(NamedTuple):
     columns: list[list[Symbol | None]]
 
 
-class Stage(NamedTuple):
+class Section(NamedTuple):
     """The forward pass, say, and how much of its equations to show."""
 
     title: str
@@ -61,7 +61,7 @@ class Stage(NamedTuple):
         return [equation for group in self.groups for equation in group.equations]
 
 
-Block = Heading | Paragraph | Table | Diagram | Stage
+Block = Heading | Paragraph | Table | Diagram | Section
 
 
 def say(words: str, *pieces: Piece) -> list[Piece]:
@@ -138,8 +138,10 @@ def whole(working: Working, forward_only: bool = False) -> list[Block]:
 
 def unanswered(blocks: list[Block]) -> list[Block]:
     """What `whole` gave, with a blank for each answer and nothing after the last."""
-    last = max(n for n, block in enumerate(blocks) if isinstance(block, Stage))
-    return [b._replace(detail="blanks") if isinstance(b, Stage) else b for b in blocks[: last + 1]]
+    last = max(n for n, block in enumerate(blocks) if isinstance(block, Section))
+    return [
+        b._replace(detail="blanks") if isinstance(b, Section) else b for b in blocks[: last + 1]
+    ]
 
 
 def one_parameter(working: Working, parameter: Parameter) -> list[Block]:
@@ -231,9 +233,9 @@ def _followed(working: Working, parameter: Parameter) -> Iterator[Block]:
     yield from _staged(working.groups_for(parameter))
 
 
-def _staged(groups: list[Group]) -> list[Stage]:
+def _staged(groups: list[Group]) -> list[Section]:
     by_stage = enumerate(groupby(groups, key=lambda group: group.stage), 1)
-    return [Stage(f"{n}. {STAGES[stage]}", [*members]) for n, (stage, members) in by_stage]
+    return [Section(f"{n}. {STAGES[stage]}", [*members]) for n, (stage, members) in by_stage]
 
 
 def _gradients(working: Working) -> list[Layer]:

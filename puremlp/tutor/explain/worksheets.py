@@ -17,7 +17,7 @@ from ...training.own_parts import require_right_slopes
 from ..finite_differences import SMALLEST_JUMP, STEP
 from . import outline
 from .explanation import MOST_DIGITS, READABLE, Explanation, checked_digits, on_rounding
-from .outline import Block, Heading, Paragraph, Stage
+from .outline import Block, Heading, Paragraph, Section
 from .problem import Problem, pose, usual_output
 from .working import Working
 
@@ -40,7 +40,7 @@ class Worksheet(NamedTuple):
         """The key without its working."""
         kept: list[Block] = []
         for block in self.key.blocks:
-            if isinstance(block, Stage):
+            if isinstance(block, Section):
                 kept.append(block._replace(detail="answers"))
             elif isinstance(block, Heading) and block.level == 1:
                 kept.append(Heading(1, block.text.replace("Answer key", "Answers")))
