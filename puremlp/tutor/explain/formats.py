@@ -440,7 +440,7 @@ class Notebook(Grid):
         columns = f"repeat(auto-fill,minmax(min(100%,max(22%,{room:.0f}ch)),1fr))"
         return (
             f'<div style="display:flex;flex-wrap:wrap;align-items:baseline;margin:{gap}em 0">'
-            f'<div style="width:10.5em;margin-right:.4em;font-size:.9em;font-style:italic">{title}</div>'
+            f'<div style="width:10.5em;margin-right:.4em;font-size:.9em"><i>{title}</i></div>'
             f'<div style="flex:30em;display:grid;gap:.15em .8em;grid-template-columns:{columns}">'
             f"{''.join(lines)}</div></div>"
         )
