@@ -26,7 +26,7 @@ from .training.own_parts import require_right_slopes
 from .training.records import Records, chunks_of, forward_in_chunks, outputs_of
 from .training.settings import FIXED, Init, Schedule, Settings, checked_settings, require_room
 from .training.split import Pair
-from .training.stopping import epochs_worth_running
+from .training.stopping import EarlyStopping
 from .training.targets import Classes, Quantities, SeveralLabels, Targets, require_reachable
 from .training.trainer import Trainer, WatchBatch, overflow
 
@@ -233,12 +233,18 @@ class Model:
                 raise PuremlpError("This run is over: the model has been fitted again since.")
             return self._current_settings(records)
 
-        allowed = epochs_worth_running(
-            self.network_, records, trainer.score, self.history_, settings
-        )
+        stopping = None
         for done in count():
             now = settings()
-            if done >= now.epochs if now.epochs is not None else next(allowed, None) is None:
+            if now.epochs is None:
+                stopping = stopping or EarlyStopping(
+                    self.network_, records, self.targets_, watch_batch
+                )
+                if self.l2 is None and not done:
+                    self.settings_ = now = now._replace(l2=stopping.l2(now))
+                if not stopping.allows_another(self.history_, now):
+                    break
+            elif done >= now.epochs:
                 break
             number = len(self.history_) + 1
             epoch = trainer.epoch(number, self.network_, records, now, held_out, watch_batch)

@@ -4,6 +4,8 @@ from zipfile import ZipFile
 
 import pytest
 
+import puremlp
+
 from .wheel import build_wheel, output_of
 
 
@@ -29,3 +31,7 @@ def test_the_installed_command_runs_outside_the_checkout(wheel, tmp_path):
     output_of(scripts / "python", "-m", "pip", "install", "--no-index", wheel)
     printed = output_of(scripts / "puremlp", "demo", "digits", "--iterations", "2", cwd=tmp_path)
     assert "held-out" in printed.lower()
+
+
+def test_dir_lists_every_public_name():
+    assert set(puremlp.__all__) <= set(dir(puremlp))

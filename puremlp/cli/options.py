@@ -44,7 +44,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add("optimizer", "gd is plain gradient descent", choices=list(LEARNING_RATES))
     add("learning_rate", "the step size α", rates, type=float, metavar="RATE")
     add("batch_size", "rows in each step, or all", "all", type=_batch_size, metavar="N")
-    add("epochs", "passes over the rows", "until the loss stops falling", type=int, metavar="N")
+    add("epochs", "passes over the rows", "as many as help", type=int, metavar="N")
     add(
         "l2",
         "the penalty λ on large weights",

@@ -130,7 +130,7 @@ def _stages(arguments: argparse.Namespace, X: Rows, y: Labels) -> Iterable[Stage
 def _plan(model: Model, stage: Stage) -> str:
     sizes, rows = "-".join(map(str, model.network_.sizes)), counted(len(stage.training[1]), "row")
     epochs = model.settings_.epochs
-    until = "until the loss stops falling" if epochs is None else f"for {counted(epochs, 'epoch')}"
+    until = "for as long as it helps" if epochs is None else f"for {counted(epochs, 'epoch')}"
     return f"Training a {sizes} network on {rows}, {until}. Ctrl-C stops it early."
 
 

@@ -47,17 +47,12 @@ class ProgressLine:
         tell(self._line(f"{done} in {duration(self.clock() - self.began)}", self._loss()))
 
     def step(self, done: int, total: int) -> None:
-        """Called after each of the `total` batches of an epoch."""
+        """Called after each of the `total` batches of an epoch. In a trial run, `done` is 0."""
         now = self.clock()
         if now - self.shown < self.gap:
             return
         self.shown = now
-        finished = self.last.number if self.last else 0
-        per_epoch = (now - self.began) / (finished + done / total)
-        where = f"epoch {finished + 1}" + (f" of {self.epochs}" if self.epochs else "")
-        if per_epoch > 1:
-            where += f" ({done / total:.0%})"
-        line = self._line(where, self._loss(), self._time_left(finished, done / total, per_epoch))
+        line = self._line(*self._state(now, done / total) if done else ["trial run"])
         if self.live:
             line = line[: max(shutil.get_terminal_size().columns - 1, 20)]
             print("\r" + line.ljust(self.drawn), end="", file=sys.stderr, flush=True)
@@ -65,6 +60,14 @@ class ProgressLine:
         else:
             tell(line)
             self.gap = min(2 * self.gap, LONGEST_GAP)
+
+    def _state(self, now: float, share: float) -> list[str]:
+        finished = self.last.number if self.last else 0
+        per_epoch = (now - self.began) / (finished + share)
+        where = f"epoch {finished + 1}" + (f" of {self.epochs}" if self.epochs else "")
+        if per_epoch > 1:
+            where += f" ({share:.0%})"
+        return [where, self._loss(), self._time_left(finished, share, per_epoch)]
 
     def erase(self) -> None:
         if self.drawn:  # two more places, for the ^C that a terminal prints

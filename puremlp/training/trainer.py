@@ -47,6 +47,7 @@ class Trainer:
 
     def __init__(self, score: Score, rng: Random) -> None:
         self.score, self.rng = score, rng
+        self.optimizer: object = None  # the one that the state belongs to
         self.state: Any = None
 
     def epoch(
@@ -58,7 +59,7 @@ class Trainer:
         held_out: Records | None = None,
         watch_batch: WatchBatch | None = None,
     ) -> Epoch:
-        """Train `network` in place for one epoch. After an overflow it is as it was before."""
+        """Train `network` in place for one epoch. After an error it is as it was before."""
         tally, before = Tally(network), network.layers
         size = settings.batch_in(len(records))
 
@@ -70,13 +71,16 @@ class Trainer:
 
         batches, alpha = records.mini_batches(size, self.rng), settings.rate_in(number)
         passes = regularized(settings.l1, settings.l2, settings.dropout, self.rng)
+        state = self.state if settings.optimizer == self.optimizer else None
         try:
-            state = train_epoch(network, batches, settings.step, self.state, alpha, passes, watch)
+            state = train_epoch(network, batches, settings.step, state, alpha, passes, watch)
             _require_finite(flatten(network.layers))
-        except OverflowError:
+        except Exception as error:
             network.layers = before
-            raise overflow(number, settings) from None
-        self.state = state
+            if isinstance(error, OverflowError):
+                raise overflow(number, settings) from None
+            raise
+        self.optimizer, self.state = settings.optimizer, state
         scores = tally.loss, self.score(tally.outputs, tally.targets)
         return Epoch(number, *scores, *(self.evaluate(network, held_out) if held_out else ()))
 

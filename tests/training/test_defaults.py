@@ -1,5 +1,7 @@
 """`Classifier().fit(X, y)` just works."""
 
+from itertools import product
+from random import Random
 from statistics import fmean
 
 import pytest
@@ -31,3 +33,32 @@ def test_each_generated_set_is_learned(name):
     make = getattr(datasets, name)
     model = (Regressor if name == "sine" else Classifier)().fit(*make())
     assert model.score(*make(seed=1)) > 0.93
+
+
+def noisy_line(seed, rows=300):
+    rng = Random(seed)
+    X = [[rng.gauss(0, 1) for _ in range(20)] for _ in range(rows)]
+    return X, [x[0] + rng.gauss(0, 1) for x in X]
+
+
+def test_the_default_model_leaves_the_noise_unlearned():
+    """The best possible R² is ½. Trained until its loss stops falling, a network gets about 0."""
+    assert Regressor().fit(*noisy_line(0)).score(*noisy_line(1, 1000)) > 0.42
+
+
+def test_a_penalty_that_was_asked_for_is_kept():
+    assert Regressor([4], l2=0.001).fit(*noisy_line(0, 60)).settings_.l2 == 0.001
+
+
+def test_a_truth_table_is_learned_by_heart():
+    """No row of parity helps to predict another, so a validation row could only mislead."""
+    bits = [*map(list, product([0, 1], repeat=5))]
+    parity = [sum(row) % 2 for row in bits]
+    assert Classifier().fit(bits, parity).predict(bits) == parity
+
+
+def test_the_trial_run_leaves_the_real_one_as_it_would_be_alone():
+    X, y = noisy_line(0, 60)
+    model = Regressor([4]).fit(X, y)
+    again = Regressor([4], epochs=len(model.history_), l2=model.settings_.l2).fit(X, y)
+    assert again.network_.layers == model.network_.layers
