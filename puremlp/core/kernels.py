@@ -17,7 +17,8 @@ Numbers = Sequence[float]
 Dots = Callable[[Iterable[Numbers], Iterable[Numbers]], Matrix]
 
 # Break-even points, roughly measured: being somewhat off costs little.
-LONGEST_UNROLLED = 16 if hasattr(math, "sumprod") and sys.platform != "emscripten" else 100
+LONGEST_UNROLLED = 100 if sys.platform == "emscripten" else 16 if hasattr(math, "sumprod") else 320
+LARGEST_UNROLLED = 256  # entries in a matrix that is unpacked whole
 SHORTEST_SPARSE = 24  # entries in a vector
 DENSEST_SPARSE = 0.6  # the share of them that are not zero
 LONGEST_ZIPPED = 1000  # an iterator for each of more vectors keeps the garbage collector busy
@@ -27,13 +28,23 @@ _sumprod = getattr(math, "sumprod", lambda u, v: sum(map(mul, u, v)))
 
 # A short sum is fastest written out in full, as u0*v0 + u1*v1 + …
 _UNROLLED = """
-def dots(U, V):
+def unrolled(U, V):
     result = []
     for {u} in U:
         row = []
         for {v} in V:
             row.append({total})
         result.append(row)
+    return result
+"""
+
+# For a small B, so is a whole row of A·B, and no inner loop is left.
+_UNROLLED_ROWS = """
+def unrolled(A, B):
+    {B} = B
+    result = []
+    for {a} in A:
+        result.append([{totals}])
     return result
 """
 
@@ -81,7 +92,9 @@ def pack(records: Iterable[Vector]) -> Matrix:
     first = list(islice(records, 16))
     if isinstance(first[0], _Sparse):
         return [*first, *records]
-    if not _mostly_zeros(first):  # tuples, like any other columns: Python tunes a loop to one type
+    if len(first[0]) < SHORTEST_SPARSE or not _mostly_zeros(
+        first
+    ):  # tuples, like any other columns: Python tunes a loop to one type
         return cast(Matrix, [*map(tuple, chain(first, records))])
     return cast(Matrix, _packed(chain(first, records), len(first[0])))
 
@@ -92,9 +105,9 @@ def as_columns(records: Matrix) -> Matrix:
     Derived in fast-matmul.md#never-transposing-twice.
     """
     if isinstance(records[0], _Sparse):
-        return _fixed(flip(records), tuple(records))
+        return _fixed(flip(records), [*records])
     shape(records)  # refuses uneven rows
-    return _fixed(zip(*records), tuple(map(tuple, records)))
+    return _fixed(zip(*records), [*map(tuple, records)])
 
 
 def flip(A: Matrix) -> Matrix:
@@ -106,7 +119,7 @@ def flip(A: Matrix) -> Matrix:
         return _fixed(A.columns, A)
     height, width = shape(A)
     if not isinstance(A[0], _Sparse):
-        return [*map(list, zip(*A))]
+        return [[*column] for column in zip(*A)]
     places: list[list[int]] = [[] for _ in range(width)]
     values: Matrix = [[] for _ in range(width)]
     for i, row in enumerate(cast("list[_Sparse]", A)):
@@ -117,11 +130,15 @@ def flip(A: Matrix) -> Matrix:
 
 
 def product(A: Matrix, B: Matrix) -> Matrix:
-    """A·B for shapes that `matmul` has checked, by the route that does the least work
+    """A·B by the route that does the least work. Shapes that do not fit raise a ValueError
 
     Derived in fast-matmul.md#choosing-the-route.
     """
-    k = len(B)
+    k, m = len(B), len(B[0])
+    if 0 < k * m <= LARGEST_UNROLLED and A and not isinstance(B[0], _Sparse):
+        return _times(k, m)(A, B)  # which checks every length as it unpacks
+    if shape(A)[1] != shape(B)[0]:
+        raise ValueError
     if k == 1:  # nothing to add up, as in dW for a batch of one
         row = [*B[0]]
         return [[a * b for b in row] for (a,) in A]
@@ -187,8 +204,23 @@ def _dots(n: int) -> Dots:
     """A function that gives every u·v for two collections of vectors of length n."""
     if n > LONGEST_UNROLLED:
         return lambda U, V: [[*map(_sumprod, repeat(u), V)] for u in U]
-    u, v = ("".join(f"{name}{i}," for i in range(n)) for name in "uv")
     total = "+".join(f"u{i}*v{i}" for i in range(n))
+    return _compiled(_UNROLLED.format(u=_names("u", n), v=_names("v", n), total=total))
+
+
+@cache
+def _times(k: int, m: int) -> Dots:
+    """A function that gives A·B for any B of k rows and m columns."""
+    B = "".join(f"({_names(f'b{i}_', m)})," for i in range(k))
+    totals = ",".join("+".join(f"a{i}*b{i}_{j}" for i in range(k)) for j in range(m))
+    return _compiled(_UNROLLED_ROWS.format(B=B, a=_names("a", k), totals=totals))
+
+
+def _names(letter: str, n: int) -> str:
+    return "".join(f"{letter}{i}," for i in range(n))
+
+
+def _compiled(source: str) -> Dots:
     namespace: dict[str, Any] = {}
-    exec(_UNROLLED.format(u=u, v=v, total=total), namespace)
-    return cast(Dots, namespace["dots"])
+    exec(source, namespace)
+    return cast(Dots, namespace["unrolled"])

@@ -48,13 +48,16 @@ def matmul(A: Matrix, B: Matrix) -> Matrix:
 
     Derived in notation.md#matrix-product.
     """
-    (n, k), (rows, m) = shape(A), shape(B)
-    if k != rows:
+    try:
+        return kernels.product(A, B)
+    except (ValueError, TypeError, IndexError):
+        (n, k), (rows, m) = shape(A), shape(B)
+        if k == rows:
+            raise
         raise PuremlpError(
             f"A {n} × {k} matrix cannot multiply a {rows} × {m} one: "
             "the first needs as many columns as the second has rows. Is a transpose missing?"
-        )
-    return kernels.product(A, B)
+        ) from None
 
 
 def subtract(A: Matrix, B: Matrix) -> Matrix:

@@ -54,8 +54,9 @@ def adam_moments(
     Running means of the gradient and of its square. Both start at 0.
     Derived in gradient-descent.md#adam.
     """
-    m = [beta_1 * m_i + (1.0 - beta_1) * g_i for m_i, g_i in pairs(m, g)]
-    v = [beta_2 * v_i + (1.0 - beta_2) * g_i * g_i for v_i, g_i in pairs(v, g)]
+    new_1, new_2 = 1.0 - beta_1, 1.0 - beta_2  # the share that the newest gradient gets
+    m = [beta_1 * m_i + new_1 * g_i for m_i, g_i in pairs(m, g)]
+    v = [beta_2 * v_i + new_2 * g_i * g_i for v_i, g_i in pairs(v, g)]
     return m, v
 
 

@@ -31,7 +31,7 @@ class Records:
     @cached_property
     def whole(self) -> Batch:
         """All the records as one batch."""
-        return columns(self.inputs), columns(self.targets)
+        return kernels.as_columns(self.inputs), kernels.as_columns(self.targets)
 
     def mini_batches(self, size: int, rng: Random) -> Iterator[Batch]:
         """The records in a new random order, `size` at a time."""
@@ -40,10 +40,10 @@ class Records:
             return
         order = list(range(len(self)))
         rng.shuffle(order)
+        inputs, targets = ([rows[n] for n in order] for rows in (self.inputs, self.targets))
         for start in range(0, len(order), size):
-            places = order[start : start + size]
-            inputs, targets = ([rows[n] for n in places] for rows in (self.inputs, self.targets))
-            yield columns(inputs), columns(targets)
+            end = start + size
+            yield kernels.as_columns(inputs[start:end]), kernels.as_columns(targets[start:end])
 
 
 def columns(rows: Iterable[Vector]) -> Matrix:
@@ -66,4 +66,4 @@ def outputs_of(network: Network, inputs: Iterable[Vector]) -> Matrix:
 def chunks_of(network: Network, records: Records) -> Iterator[tuple[list[batch.Signals], Matrix]]:
     """The signals for each chunk of records, with that chunk's targets Y."""
     for n, signals in enumerate(forward_in_chunks(network, records.inputs)):
-        yield signals, columns(records.targets[n * CHUNK : (n + 1) * CHUNK])
+        yield signals, kernels.as_columns(records.targets[n * CHUNK : (n + 1) * CHUNK])
