@@ -18,6 +18,7 @@ nav:
   - Guides:
       - Three demos: demos.md
       - Classifier and Regressor: models.md
+      - Experiments: experiments.md
       - Your own data: own-data.md
       - Explain one step: explain.md
       - Check your own code: check.md
