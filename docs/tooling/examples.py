@@ -10,6 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+from . import sliders
 from .fences import Fence
 from .highlight import highlight
 from .runner import Result, run
@@ -28,7 +29,8 @@ class Examples:
         if "file" in fence.options:
             return self._file(fence)
         if fence.language == "python":
-            return self._python(fence)
+            is_aside = fence.options.keys() & {"figure", "check"}
+            return self._aside(fence) if is_aside else self._python(fence)
         if fence.language == "console":
             return self._console(fence)
         return None
@@ -43,24 +45,38 @@ class Examples:
 
     def _python(self, fence: Fence) -> str:
         self.count += 1
-        is_aside = fence.options.keys() & {"figure", "check"}
-        namespace = dict(self.namespace) if is_aside else self.namespace
-        with chdir(self.folder):
-            result = run(fence.body, namespace, f"<example {self.count}>")
-        self._expect(fence, fence.body, result.error)
-        if "check" in fence.options:
-            return ""
-        if "figure" in fence.options:
-            caption = html.escape(fence.options["figure"])
-            return (
-                f'<figure class="figure" data-search-exclude>{result.as_html()}'
-                f"{caption and f'<figcaption>{caption}</figcaption>'}</figure>"
-            )
+        result = self._run(fence.body, fence)
         return (
             f'<div class="example" data-example="{self.count}">'
             f'<div class="example-source"{_hidden(fence)}>{highlight(fence.body, "python")}</div>'
             f"{_output(result, fence)}</div>"
         )
+
+    def _aside(self, fence: Fence) -> str:
+        """A figure or a check. Later blocks do not see its names."""
+        controls = sliders.parse(fence.options.get("sliders", ""), self.complain)
+        settings = "".join(f"{slider.name} = {slider.literal}\n" for slider in controls)
+        names = dict(self.namespace)
+        result = self._run(settings + fence.body, fence)
+        self.namespace.clear()
+        self.namespace.update(names)
+        if "check" in fence.options:
+            return ""
+        body = f'<div class="figure-output">{result.as_html()}</div>'
+        if controls:
+            body += (
+                f'<div class="sliders" data-sliders="{html.escape(fence.body)}">'
+                f"{''.join(slider.as_html() for slider in controls)}</div>"
+            ).replace("\n", "&#10;")
+        if caption := html.escape(fence.options["figure"]):
+            body += f"<figcaption>{caption}</figcaption>"
+        return f'<figure class="figure" data-search-exclude>{body}</figure>'
+
+    def _run(self, source: str, fence: Fence) -> Result:
+        with chdir(self.folder):
+            result = run(source, self.namespace, f"<example {self.count}>")
+        self._expect(fence, source, result.error)
+        return result
 
     def _console(self, fence: Fence) -> str:
         lines = fence.body.replace("\\\n", "\0").strip().splitlines()

@@ -43,6 +43,7 @@ def _worker_code() -> tuple[str, bytes]:
     """The modules keep their paths, so they import each other as they do on a desktop."""
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for path in [DOCS / "tooling" / "runner.py", *DOCS.glob("assets/live/python/*.py")]:
+        shared = [DOCS / "tooling" / name for name in ("runner.py", "figures.py")]
+        for path in [*shared, *DOCS.glob("assets/live/python/*.py")]:
             archive.write(path, path.relative_to(ROOT))
     return "worker.zip", content.getvalue()

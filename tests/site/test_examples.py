@@ -85,3 +85,19 @@ def test_a_block_that_misleads_draws_a_complaint(tmp_path, opening, body, compla
 def test_a_quoted_block_is_not_run(tmp_path):
     page = "````markdown\n```python\n1 / 0\n```\n````\n"
     assert render(page, tmp_path) == (page, [])
+
+
+def test_a_figure_with_sliders_is_drawn_at_their_starting_values(tmp_path):
+    page = '```python figure sliders="w=1:-3:3:0.1, n=2:1:5:1"\nprint(w, n)\n```\n'
+    shown, complaints = render(page, tmp_path)
+    assert complaints == []
+    assert ">1.0 2</pre>" in shown
+    assert shown.count('type="range"') == 2
+
+
+@pytest.mark.parametrize(
+    "slider", ["w=1:3", "w=9:0:1:1", "w=0.25:0:1:0.1", "w=0:0:1:0", "1=0:0:1:1"]
+)
+def test_a_slider_that_cannot_start_there_draws_a_complaint(tmp_path, slider):
+    _, (found,) = render(f"```python figure sliders={slider}\n1\n```\n", tmp_path)
+    assert slider in found

@@ -37,7 +37,7 @@ export class Cell {
     const print = (piece) => text.append(piece);
     this.#setBusy(true);
     try {
-      this.status.textContent = "Loading Python, about 14 MB the first time…";
+      this.status.textContent = python.LOADING;
       await python.start();
       this.status.textContent = "Running…";
       this.output.classList.add("live-output");
@@ -72,6 +72,6 @@ export class Cell {
 }
 
 /** Only puremlp's own pictures and reports arrive as markup, and they escape what they show. */
-function richOutput(markup) {
+export function richOutput(markup) {
   return Object.assign(html("div", { class: "example-rich" }), { innerHTML: markup });
 }

@@ -3,24 +3,7 @@
 import { Cell } from "./cell.js";
 import { button } from "./dom.js";
 import { Editor } from "./editor.js";
-import * as python from "./python.js";
-
-const codeOf = (box) => box.querySelector("code").textContent;
-const lastRun = new Map(); // by box: the edited code that the examples further down build on
-
-function above(box, selector) {
-  const precedes = (other) => other.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return [...document.querySelectorAll(selector)].filter(precedes);
-}
-
-/** Run `text` in the place of `box`, after the examples, saving commands and files above it. */
-function runInPlace(box, text, onPrint) {
-  const earlier = above(box, "[data-example], .example-command")
-    .filter((other) => other.dataset.example || codeOf(other).includes("--save"))
-    .map((other) => lastRun.get(other) ?? codeOf(other).trimEnd());
-  const files = above(box, "[data-file]").map((file) => [file.dataset.file, codeOf(file)]);
-  return python.call("run_example", [[...earlier, text], Object.fromEntries(files)], onPrint);
-}
+import { codeOf, lastRun, runInPlace } from "./notebook.js";
 
 function bringToLife(box) {
   const source = box.querySelector(".example-source");

@@ -3,6 +3,7 @@
 const PARTS = {
   "[data-example]": "./examples.js",
   "[data-exercise]": "./exercises.js",
+  "[data-sliders]": "./sliders.js",
   "#playground": "./playground/main.js",
 };
 

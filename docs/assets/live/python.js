@@ -3,10 +3,15 @@
 /** What a call is rejected with when `stop` ends it. */
 export class Stopped extends Error {}
 
+export const LOADING = "Loading Python, about 14 MB the first time…";
+
 let worker = null;
 let ready = null;
+let loaded = false;
 let lastId = 0;
 const waiting = new Map();
+
+export const isReady = () => loaded;
 
 /** Start the worker unless it has started. The promise is kept once Python can answer. */
 export function start() {
@@ -16,7 +21,7 @@ export function start() {
     worker.onerror = () =>
       stop(new Error("Python did not load. Check the connection, and try again."));
     worker.onmessage = ({ data }) => {
-      if (data.ready) resolve();
+      if (data.ready) resolve((loaded = true));
       else if (data.failure) stop(new Error(data.failure));
       else receive(data);
     };
@@ -37,6 +42,7 @@ export async function call(name, args = [], onPrint = () => {}) {
 export function stop(reason = new Stopped()) {
   worker?.terminate();
   worker = ready = null;
+  loaded = false;
   for (const { reject } of waiting.values()) reject(reason);
   waiting.clear();
 }
