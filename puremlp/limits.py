@@ -5,8 +5,9 @@ from .core.errors import PuremlpError
 FILE_BYTES = 500_000_000  # in a data file, after unpacking
 MODEL_BYTES = 100_000_000
 LINE_LENGTH = 1_000_000  # characters in one line of a table
-CELLS = 100_000_000  # rows × columns in a file
-ROWS = 2_000_000
+CELLS = 16_000_000  # rows × columns in a file: as many as train in 2 GB of memory
+PIXELS = 100_000_000  # the same for pixels from 0 to 255, which take far less room
+ROWS = 1_000_000
 COLUMNS = 20_000  # in a table, and inputs to a network after one-hot encoding
 CATEGORIES = 1_000  # different values in one text column
 CLASSES = 1_000

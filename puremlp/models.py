@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import compress, count
 from operator import attrgetter, is_
 from os import PathLike
 from random import Random
@@ -16,19 +16,19 @@ from .core.losses import Loss
 from .core.matrix import transpose
 from .core.network import Layer, Network, flatten, name_of, unflatten
 from .core.optimizers import Optimizer
-from .core.shapes import Matrix
+from .core.shapes import Matrix, Vector
 from .data.table import Rows
 from .training import metrics
 from .training.encoding import Encoder
-from .training.inputs import as_labels, as_rows, column_names
+from .training.inputs import as_labels, as_pair
 from .training.loop import Epoch
-from .training.own_parts import require_right_slopes
+from .training.own_parts import Absent, require_right_slopes
 from .training.records import Records, chunks_of, forward_in_chunks, outputs_of
 from .training.settings import FIXED, Init, Schedule, Settings, checked_settings, require_room
-from .training.split import Pair
+from .training.split import Pair, sample
 from .training.stopping import EarlyStopping
 from .training.targets import Classes, Quantities, SeveralLabels, Targets, require_reachable
-from .training.trainer import Trainer, WatchBatch, overflow
+from .training.trainer import Overflow, Trainer, WatchBatch, overflow
 
 if TYPE_CHECKING:
     from .tutor.diagnose import Diagnosis
@@ -72,8 +72,7 @@ class Model:
         encoder_: How the columns become the network's inputs.
         targets_: How the labels become its targets.
         settings_: The settings that training used.
-        label_name_: The name of the label's column, if it had one.
-        source_columns_: Every column of the file that the rows came from, if they did.
+        label_names_: The names of the labels' columns, if they had any.
     """
 
     task: ClassVar[str]
@@ -83,13 +82,13 @@ class Model:
     encoder_: Encoder
     targets_: Targets
     settings_: Settings
-    label_name_: str | None
-    source_columns_: list[str]
+    label_names_: list[str]
 
-    # For `diagnose`: some of the rows that training saw, and whether it ran to its end.
+    # For `diagnose`: some of the rows that training saw, and how it ended.
     training_sample: Pair | None = None
     held_out_sample: Pair | None = None
-    finished = True
+    training_rows = 0
+    finished, overflowed = True, False
 
     _trainer: Trainer
     _params_in_use: tuple[Any, ...]
@@ -180,33 +179,33 @@ class Model:
                 self._initialise(records)
             number, settings = len(self.history_) + 1, self._current_settings(records)
             self.history_.append(self._trainer.epoch(number, self.network_, records, settings))
+            self.overflowed = False
         return self
 
     def _encode(
         self, X: Any, y: Any, held_out: Any = None, classes: Any = None
     ) -> tuple[Records, Records | None]:
         """Learn how rows become inputs and labels become targets, and convert them."""
-        rows, labels = _as_pair(X, y)
-        every_label = labels if classes is None else [*as_labels(classes, len(classes)), *labels]
-        self.targets_ = self._learn_targets(every_label)
+        rows, labels = as_pair(X, y)
+        every_label = labels if classes is None else [*as_labels(classes), *labels]
+        self.targets_, self.label_names_ = self._learn_targets(every_label), labels.names
         self.settings_ = checked_settings(
             self.get_params(), self.targets_.output, len(rows), len(rows[0])
         )
-        self.encoder_ = Encoder.learn(rows, column_names(X), self.settings_.scale)
-        self.label_name_ = y.name if isinstance(getattr(y, "name", None), str) else None
-        self.source_columns_ = list(X.source) if isinstance(X, Rows) else []
-        records = Records(self.encoder_.encode(rows), self.targets_.encode(labels))
-        self.training_sample, self.held_out_sample = _sample(rows, labels), None
+        self.encoder_ = Encoder.learn(rows, labels, self.task, self.settings_.scale)
+        records = Records(self._inputs(rows), self.targets_.encode(labels))
+        self.training_sample, self.held_out_sample = sample(rows, labels, SAMPLE), None
+        self.training_rows = len(rows)
         if held_out is None:
             return records, None
         if not isinstance(held_out, tuple | list) or len(held_out) != 2:
             raise PuremlpError("held_out is a pair: (X, y).")
         try:
-            held_out = _as_pair(*held_out)
-            held_out_records, self.held_out_sample = self.records(*held_out), _sample(*held_out)
+            rows, labels = as_pair(*held_out)
+            self.held_out_sample = sample(rows, labels, SAMPLE)
+            return records, self.records(rows, labels)
         except PuremlpError as error:
             raise PuremlpError(f"In the held-out rows: {error}") from None
-        return records, held_out_records
 
     def _initialise(self, records: Records) -> None:
         """Draw new weights, and check any parts of the student's own."""
@@ -216,8 +215,8 @@ class Model:
         rng = Random(settings.seed)
         self.network_, self.history_ = settings.new_network(inputs, outputs, rng), []
         require_right_slopes(self.network_, records.targets)
-        self._trainer, self.finished = Trainer(self.targets_.score, rng), False
-        self._params_in_use = _params_of(self)
+        self._trainer, self._params_in_use = Trainer(self.targets_.score, rng), _params_of(self)
+        self.finished = self.overflowed = False
 
     def _train(
         self,
@@ -234,26 +233,30 @@ class Model:
             return self._current_settings(records)
 
         stopping = None
-        for done in count():
-            now = settings()
-            if now.epochs is None:
-                stopping = stopping or EarlyStopping(
-                    self.network_, records, self.targets_, watch_batch
-                )
-                if self.l2 is None and not done:
-                    self.settings_ = now = now._replace(l2=stopping.l2(now))
-                if not stopping.allows_another(self.history_, now):
+        try:
+            for done in count():
+                now = settings()
+                if now.epochs is None:
+                    stopping = stopping or EarlyStopping(
+                        self.network_, records, self.targets_, watch_batch
+                    )
+                    if self.l2 is None and not done:
+                        self.settings_ = now = now._replace(l2=stopping.l2(now))
+                    if not stopping.allows_another(self.history_, now):
+                        break
+                elif done >= now.epochs:
                     break
-            elif done >= now.epochs:
-                break
-            number = len(self.history_) + 1
-            epoch = trainer.epoch(number, self.network_, records, now, held_out, watch_batch)
-            self.history_.append(epoch)
-            yield epoch
-        self.finished = True
-        # No batch has run since the last step, so an overflow there has not shown yet.
-        if not _finite(outputs_of(self.network_, records.inputs[:8])):
-            raise overflow(len(self.history_), now)
+                number = len(self.history_) + 1
+                epoch = trainer.epoch(number, self.network_, records, now, held_out, watch_batch)
+                self.history_.append(epoch)
+                yield epoch
+            self.finished = True
+            # No batch has run since the last step, so an overflow there has not shown yet.
+            if not _finite(outputs_of(self.network_, records.inputs[:8])):
+                raise overflow(len(self.history_), now)
+        except Overflow:
+            self.overflowed = True
+            raise
 
     def _current_settings(self, records: Records) -> Settings:
         """`settings_`, brought up to date with any change since the last epoch."""
@@ -263,7 +266,8 @@ class Model:
         given = self.get_params() | ({"l2": old.l2} if self.l2 is None else {})
         new = checked_settings(given, self.targets_.output)
         for name in FIXED:
-            if getattr(new, name) != getattr(old, name):
+            was = getattr(old, name)
+            if getattr(new, name) != was and not isinstance(was, Absent):
                 raise PuremlpError(
                     f"{name} cannot change once training has begun. Change it back, or call fit."
                 )
@@ -272,8 +276,6 @@ class Model:
             network = self.network_
             self.network_ = Network(network.layers, network.hidden, network.output, new.loss)
             require_right_slopes(self.network_, records.targets)
-        if new.optimizer != old.optimizer:
-            self._trainer.state = None
         self.settings_, self._params_in_use = new, params
         return new
 
@@ -288,20 +290,18 @@ class Model:
             raise
 
     def read(self, path: str | PathLike[str], **options: Any) -> tuple[Rows, list[Any] | None]:
-        """A file's rows, read as the training file was, and their labels if it has them."""
-        from .data.header import numbered
-        from .data.idx_file import is_idx, read_idx
-        from .data.matching import Layout, Match
+        """A file's rows, read just as the training file was, and their labels if it has any.
 
-        if is_idx(path):
-            return read_idx(path)
-        names = self.encoder_.names or [*map(numbered, range(self.n_features_in_))]
-        columns = zip(names, self.encoder_.columns)
-        known = {name: set(c.values) for name, c in columns if hasattr(c, "values")}
-        layout = Layout(names, known, self.label_name_ or "label", self.source_columns_, {})
-        match = Match(path, layout, **options)
-        place = match.label_place
-        return match.rows(), None if place is None else match.sheet.column(place)
+        The file is a table or IDX images. The options are `read_csv`'s `label`, `missing`,
+        `header`, `decimal` and `encoding`. A row that lacks a label has None.
+        """
+        from .data.new_rows import read_like
+
+        X, y = read_like(path, self.encoder_.schema, **options)
+        if y:
+            matched = iter(self.targets_.match([label for label in y if label is not None]))
+            y[:] = [label if label is None else next(matched) for label in y]
+        return X, y
 
     def encode(self, X: Any) -> Matrix:
         """The rows as the network sees them: filled in, scaled and one-hot."""
@@ -309,10 +309,10 @@ class Model:
 
     def records(self, X: Any, y: Any) -> Records | None:
         """The rows and labels, encoded. Those of a class that training never saw are left out."""
-        inputs = self.encode(X)
-        targets = self.targets_.encode(as_labels(y, len(inputs)))
-        known = [n for n, t in enumerate(targets) if t is not None]
-        return Records([inputs[n] for n in known], [targets[n] for n in known]) if known else None
+        rows, labels = as_pair(X, y)
+        targets = self.targets_.encode(labels)
+        known = [t for t in targets if t is not None]
+        return Records(compress(self._inputs(rows), targets), known) if known else None
 
     def predict(self, X: Any) -> list[Any]:
         """A prediction for each row of X, in the labels or units that `fit` was given."""
@@ -320,10 +320,10 @@ class Model:
 
     def score(self, X: Any, y: Any) -> float:
         """A Classifier's accuracy on these rows, or a Regressor's R²."""
-        outputs = self._outputs(X)
-        if len(outputs) == 1 and isinstance(self, Regressor):
+        rows, labels = as_pair(X, y)
+        if len(rows) == 1 and isinstance(self, Regressor):
             raise PuremlpError(metrics.ONE_ROW)
-        return self.targets_.score(outputs, self.targets_.encode(as_labels(y, len(outputs))))
+        return self.targets_.score(self._outputs(rows), self.targets_.encode(labels))
 
     def activations(self, X: Any) -> list[Matrix]:
         """Each layer's outputs, with a row for each record. The output layer comes last."""
@@ -376,6 +376,16 @@ class Model:
         return self
 
     @property
+    def label_name_(self) -> str | None:
+        """The name of the label's column, if it had one."""
+        return ", ".join(self.label_names_) or None
+
+    @property
+    def source_columns_(self) -> list[str]:
+        """Every column of the file that the rows came from, if they did."""
+        return self.encoder_.schema.source
+
+    @property
     def n_features_in_(self) -> int:
         """The number of columns that the model was trained on."""
         return len(self.encoder_.columns)
@@ -414,11 +424,11 @@ class Model:
             )
 
     def _inputs(self, X: Any) -> Iterator[list[float]]:
-        return self.encoder_.encode(self.encoder_.align(as_rows(X), column_names(X)))
+        return self.encoder_.encode(self.encoder_.rows(X))
 
     def _known_records(self, X: Any, y: Any) -> Records:
         """The rows and labels, encoded, where every label must be one that has an output."""
-        rows, labels = _as_pair(X, y)
+        rows, labels = as_pair(X, y)
         records = self.records(rows, labels)
         if records is None or len(records) < len(labels):
             label = next(k for k, t in zip(labels, self.targets_.encode(labels)) if t is None)
@@ -428,15 +438,16 @@ class Model:
             )
         return records
 
-    def _outputs(self, X: Any) -> Matrix:
-        outputs = outputs_of(self.network_, self._inputs(X))
-        if not _finite(outputs):
-            n = next(n for n, output in enumerate(outputs) if not _finite([output]))
-            raise PuremlpError(
-                f"The numbers overflowed on row {n + 1}: its values are too large, or the weights "
-                "are, after training with too high a learning rate."
-            )
-        return outputs
+    def _outputs(self, X: Any) -> Iterator[Vector]:
+        """Each row's output in turn, since many rows by many classes would fill memory."""
+        chunks = forward_in_chunks(self.network_, self._inputs(X))
+        for n, output in enumerate(y for signals in chunks for y in transpose(signals[-1].A)):
+            if not _finite([output]):
+                raise PuremlpError(
+                    f"The numbers overflowed on row {n + 1}: its values are too large, or the "
+                    "weights are, after training with too high a learning rate."
+                )
+            yield output
 
 
 class Classifier(Model):
@@ -465,7 +476,7 @@ class Classifier(Model):
         outputs = self._outputs(X)
         if output == "sigmoid" and isinstance(self.targets_, Classes):  # each judges on its own
             return [[y_k / sum(y) if any(y) else 1 / len(y) for y_k in y] for y in outputs]
-        return outputs
+        return list(outputs)
 
     def _learn_targets(self, labels: list[Any]) -> Targets:
         return SeveralLabels.learn(labels) if isinstance(labels[0], list) else Classes.learn(labels)
@@ -494,16 +505,6 @@ def load(path: str | PathLike[str]) -> Classifier | Regressor:
     model._trainer = Trainer(saved.targets.score, Random(saved.settings.seed))
     model._params_in_use = _params_of(model)
     return model
-
-
-def _as_pair(X: Any, y: Any) -> tuple[Rows, list[Any]]:
-    rows = Rows(as_rows(X), column_names(X) or ())
-    return rows, as_labels(y, len(rows))
-
-
-def _sample(rows: Rows, labels: list[Any]) -> Pair:
-    places = sorted(Random(0).sample(range(len(rows)), min(SAMPLE, len(rows))))
-    return Rows([rows[n][:] for n in places], rows.columns), [labels[n] for n in places]
 
 
 def _shown(setting: object) -> str:

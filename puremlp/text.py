@@ -1,5 +1,6 @@
 """Pieces of messages: users' text made safe to show, counts, and short lists."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -21,6 +22,19 @@ def printable(value: object) -> str:
         ascii(c)[1:-1] if c in _UNSAFE or unicodedata.category(c) in _UNSAFE_CATEGORIES else c
         for c in text
     )
+
+
+def inert(cell: object) -> object:
+    """A CSV cell on one line, and with a ' in front if a spreadsheet would run it as a formula.
+
+    >>> inert("=1+1"), inert("-5"), inert("-")
+    ("'=1+1", '-5', '-')
+    """
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    is_harmless = re.fullmatch(r"[-+ ]*|\s*[-+][\d.,]+([eE][-+]?\d+)?%?\s*", text)
+    return "'" + text if text.lstrip().startswith(tuple("=+-@")) and not is_harmless else text
 
 
 def some(items: Sequence[str], most: int = 6) -> str:

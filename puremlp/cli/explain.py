@@ -17,7 +17,7 @@ from ..tutor.explain import problem_file, worksheets
 from ..tutor.explain.explanation import SUFFIXES, format_of, require_replaceable, worked
 from ..tutor.explain.formats import EXTRAS
 from ..tutor.explain.problem import Problem, mazur, pose
-from .options import add_reading_options, reading_options
+from .options import activation_names, add_reading_options, reading_options
 
 MADE_UP = ["seed", "sizes", "hidden", "output", "loss", "copies"]
 GOES_WITH = {"row": "data"} | dict.fromkeys(
@@ -108,10 +108,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def sizes(text: str) -> list[int]:
     return [int(size) for size in text.replace("-", ",").split(",")]
-
-
-def activation_names(text: str) -> str | list[str]:
-    return text.split(",") if "," in text else text
 
 
 def _problems(arguments: argparse.Namespace) -> list[Problem]:

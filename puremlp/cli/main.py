@@ -10,7 +10,7 @@ from importlib import import_module
 from .. import __version__
 from ..core.errors import PuremlpError
 from ..remedies import as_command_option, worded
-from ..text import printable
+from ..training.progress import tell
 
 COMMANDS = {
     "demo": "train a small network and watch it learn",
@@ -23,6 +23,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed before the start
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # for ∂, δ and ░
@@ -36,10 +39,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (PuremlpError, OSError) as error:
-        print("puremlp:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        tell(*f"puremlp: {error}".split("\n"))
         return 1
     except KeyboardInterrupt:
-        print("\npuremlp: stopped.", file=sys.stderr)
+        tell("", "puremlp: stopped.")
         return 130
     return status
 

@@ -6,7 +6,7 @@ from typing import Any
 from ..core.activations import ELEMENTWISE
 from ..core.losses import LOSSES
 from ..core.network import ACTIVATIONS
-from ..data.decimals import MARKS
+from ..data.columns import MARKS
 from ..models import Model
 from ..training.settings import INITS, LEARNING_RATES, Settings
 
@@ -18,12 +18,19 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="whether the first row names the columns",
     )
+    add(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="what marks a missing cell, such as -200; give it again for another",
+    )
     add("--decimal", choices=list(MARKS), help="the decimal mark in a number such as 1,234")
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("header", "decimal", "encoding")}
+    return {name: getattr(arguments, name) for name in ("header", "missing", "decimal", "encoding")}
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +47,12 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     rates = ", ".join(f"{rate:g} for {name}" for name, rate in LEARNING_RATES.items())
     add("hidden", "units in each hidden layer, as 16,8, or none", type=_units, metavar="UNITS")
     names = ", ".join(ELEMENTWISE)
-    add("activation", f"{names}; or one for each layer, as relu,tanh", type=_names, metavar="NAME")
+    add(
+        "activation",
+        f"{names}; or one for each layer, as relu,tanh",
+        type=activation_names,
+        metavar="NAME",
+    )
     add("optimizer", "gd is plain gradient descent", choices=list(LEARNING_RATES))
     add("learning_rate", "the step size α", rates, type=float, metavar="RATE")
     add("batch_size", "rows in each step, or all", "all", type=_batch_size, metavar="N")
@@ -78,7 +90,7 @@ def _units(text: str) -> list[int]:
         raise argparse.ArgumentTypeError(f"write 32, or 16,8, or none, not {text!r}") from None
 
 
-def _names(text: str) -> str | list[str]:
+def activation_names(text: str) -> str | list[str]:
     return text.split(",") if "," in text else text
 
 

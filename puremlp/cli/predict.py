@@ -3,20 +3,18 @@
 import argparse
 import csv
 import sys
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..core.errors import PuremlpError
-from ..data.header import numbered
-from ..data.matching import Layout
-from ..data.numerals import is_number
-from ..data.readers import read_unlabelled
-from ..models import Classifier, Model, load
-from ..text import printable
-from ..training.encoding import Categories, Numbers
+from ..data.idx_file import is_idx, read_images
+from ..data.new_rows import NewRows
+from ..data.table import Rows
+from ..models import Classifier, load
+from ..text import inert
 from ..training.progress import tell
+from ..training.records import CHUNK
 from .options import add_reading_options, reading_options
-
-FAR = 20  # standard deviations from the training rows' mean
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,46 +43,33 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     if arguments.probabilities and not isinstance(model, Classifier):
         raise PuremlpError("This model predicts a number, not a class, so it has no probabilities.")
-    layout = model_layout(model)
-    options = reading_options(arguments) | {"label": arguments.label}
-    X, copied = read_unlabelled(arguments.file, layout, arguments.copy, **options)
+    copied: dict[str, list[str]] = {}
+    if not is_idx(arguments.file):
+        options = reading_options(arguments) | {"label": arguments.label}
+        table = NewRows(arguments.file, model.encoder_.schema, **options)
+        X, copied = table.rows(), dict(map(table.texts, arguments.copy))
+    elif arguments.copy:
+        raise PuremlpError(f"{arguments.file} is an IDX file, which has no columns to copy.")
+    else:
+        X = read_images(arguments.file)
     tell(*(f"Note: {note}" for note in X.notes))
 
-    columns = [*copied.items(), *_predictions(model, X, arguments.probabilities)]
+    predicted = [p if isinstance(p, list) else [p] for p in model.predict(X)]
+    names = [field.name for field in model.encoder_.schema.labels]
+    if not model.label_names_ or len(names) == 1:
+        names = [f"prediction {k + 1}" for k in range(len(names))] if names[1:] else ["prediction"]
+    header, parts = [*copied, *names], [zip(*copied.values())] * bool(copied)
+    rows: list[Iterable[Any]] = [*parts, predicted]
+    if isinstance(model, Classifier) and arguments.probabilities:
+        header += [f"p({name})" for name in model.targets_.unit_names(names)]
+        rows.append(_probabilities(model, X))
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows(zip(*(map(_inert, [name, *cells]) for name, cells in columns)))
+    writer.writerow(map(inert, header))
+    writer.writerows([inert(cell) for part in row for cell in part] for row in zip(*rows))
     return 0
 
 
-def model_layout(model: Model) -> Layout:
-    """The table that the model was trained on."""
-    columns = model.encoder_.columns
-    names = model.encoder_.names or [*map(numbered, range(len(columns)))]
-    categories = {n: set(c.values) for n, c in zip(names, columns) if isinstance(c, Categories)}
-    plausible = {
-        name: (c.centre - FAR * c.spread, c.centre + FAR * c.spread)
-        for name, c in zip(names, columns)
-        if isinstance(c, Numbers) and model.settings_.scale
-    }
-    return Layout(names, categories, model.label_name_ or "label", model.source_columns_, plausible)
-
-
-def _predictions(model: Model, X: Any, probabilities: bool) -> list[tuple[str, Any]]:
-    """The columns to write, each with its name."""
-    if probabilities and isinstance(model, Classifier):
-        outputs = model.predict_proba(X)
-        names = [f"p({label})" for label in model.classes_]
-        return [("prediction", map(model.targets_.decode, outputs)), *zip(names, zip(*outputs))]
-    predicted = model.predict(X)
-    if isinstance(predicted[0], list):  # a regression with several targets
-        return [(f"prediction {k}", cells) for k, cells in enumerate(zip(*predicted), 1)]
-    return [("prediction", predicted)]
-
-
-def _inert(cell: object) -> object:
-    """Text on one line, and with a ' in front if a spreadsheet would run it as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    formula = text.lstrip().startswith(tuple("=+-@")) and text.strip("+- ") and not is_number(text)
-    return "'" + text if formula else text
+def _probabilities(model: Classifier, X: Rows) -> Iterator[list[float]]:
+    """Chunk by chunk, since many rows by many classes would fill memory."""
+    for start in range(0, len(X), CHUNK):
+        yield from model.predict_proba(X[start : start + CHUNK])

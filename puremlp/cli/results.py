@@ -7,58 +7,60 @@ from statistics import fmean, median
 from typing import Any
 
 from ..data.table import Labels, Rows
-from ..models import Model
 from ..text import counted, printable
 from ..training import metrics
-from .experiment import Outcome
+from .experiment import Outcome, by_label
 
 MOST_IN_MATRIX = 12  # classes; more would not fit across a terminal
 
 
-def scores(outcome: Outcome[Model]) -> dict[str, str]:
+def scores(outcome: Outcome) -> dict[str, str]:
     """The score and the baseline, each under its heading."""
     classes, parts = outcome.model.task == "classification", outcome.scored
-    shown = "{:.1%}".format if classes else "{:z.3f}".format
+    shown = "{:.1%}".format if classes else lambda score: f"{round(score, 3) + 0.0:.3f}"
     measure = "accuracy" if classes else "R²"
     rows = counted(sum(len(part.actual) for part in parts), "row")
     if not outcome.is_held_out:
-        facts = {f"Training {measure}": f"{shown(outcome.score)} on {rows}; none were held out"}
+        facts = {
+            f"Training {measure}": f"{shown(outcome.score)} on {rows}; {parts[0].stage.why_none}"
+        }
     elif len(parts) == 1:
         facts = {f"Held-out {measure}": f"{shown(outcome.score)} on {rows}"}
     else:
         low, high = (shown(extreme(part.score for part in parts)) for extreme in (min, max))
         spread = f"the mean of {len(parts)} folds ({low} to {high})"
         facts = {f"Held-out {measure}": f"{shown(outcome.score)}, {spread}"}
-    guesses = {part.guess for part in parts}
-    guess = f"{guesses.pop()!r}" if len(guesses) == 1 else "the commonest class"
+    guesses = {repr(part.guess) for part in parts}
+    guess = guesses.pop() if len(guesses) == 1 else "the commonest class"
     guess = guess if classes else "the mean"
     return facts | {"Baseline": f"{shown(outcome.baseline)}, by always guessing {guess}"}
 
 
-def errors(outcome: Outcome[Model]) -> list[str]:
-    """A confusion matrix, or a summary of the residuals."""
-    if outcome.model.task == "classification":
-        return _confusion_lines(*_confusion(outcome))
-    residuals = _residuals(outcome)
-    decimals = min(max(0, 2 - math.floor(math.log10(residuals["mean size"] or 1))), 15)
-    rows = [[f"  {name}", f"{value:,.{decimals}f}"] for name, value in residuals.items()]
-    return ["Residuals (actual − predicted):", *_table(rows)]
+def errors(outcome: Outcome) -> list[str]:
+    """For each label, a confusion matrix or a summary of the residuals."""
+    lines, details = [], _details(outcome)
+    for name, found in details.items():
+        lines += ["", f"For {name}:"] if len(details) > 1 else [""]
+        if residuals := found.get("residuals"):
+            decimals = min(max(0, 2 - math.floor(math.log10(residuals["mean size"] or 1))), 15)
+            rows = [[f"  {what}", f"{value:,.{decimals}f}"] for what, value in residuals.items()]
+            lines += ["Residuals (actual − predicted):", *_table(rows)]
+        else:
+            lines += _confusion_lines(found["classes"], found["confusion"])
+    return lines
 
 
-def as_json(outcome: Outcome[Model], X: Rows, y: Labels) -> dict[str, Any]:
+def as_json(outcome: Outcome, X: Rows, y: Labels) -> dict[str, Any]:
     """The same, for a program. A column with no name is given by its number."""
 
     def column(name: str) -> str:
         return name.removeprefix("column ") if name[7:].isdigit() else name
 
-    if y.task == "classification":
-        details: dict[str, Any] = dict(zip(("classes", "confusion"), _confusion(outcome)))
-    else:
-        details = {"residuals": _residuals(outcome)}
-    held_out = outcome.is_held_out
+    details, held_out = _details(outcome), outcome.is_held_out
     return {
         "task": y.task,
-        "label": column(y.name),
+        "label": ", ".join(map(column, y.names)),
+        "labels": [*map(column, y.names)],
         "records": len(X),
         "features": len(X[0]),
         "feature_names": [*map(column, X.columns)],
@@ -68,14 +70,18 @@ def as_json(outcome: Outcome[Model], X: Rows, y: Labels) -> dict[str, Any]:
         "test_score": outcome.score if held_out else None,
         "fold_scores": [part.score for part in outcome.scored] if held_out else [],
         "baseline": outcome.baseline,
-        **details,
+        **(
+            details[y.name]
+            if len(details) == 1
+            else {"by_label": {column(k): v for k, v in details.items()}}
+        ),
         "settings": outcome.model.settings_._asdict(),
         "epochs": len(outcome.model.history_),
         "interrupted": outcome.interrupted,
     }
 
 
-def which_model(outcome: Outcome[Model]) -> str:
+def which_model(outcome: Outcome) -> str:
     """How the model that is saved relates to the score."""
     rows = counted(len(outcome.stage.training[1]), "row")
     if outcome.model is not outcome.scored_model:
@@ -84,15 +90,18 @@ def which_model(outcome: Outcome[Model]) -> str:
     return f"the model that was scored{fold}, trained on {rows}"
 
 
-def _pooled(outcome: Outcome[Model]) -> tuple[list[Any], list[Any]]:
-    parts = outcome.scored
-    return [t for part in parts for t in part.actual], [p for part in parts for p in part.predicted]
-
-
-def _confusion(outcome: Outcome[Model]) -> tuple[list[Any], list[list[int]]]:
-    actual, predicted = _pooled(outcome)
-    classes = sorted({*actual, *outcome.stage.training[1], *predicted})
-    return classes, metrics.confusion(actual, predicted, classes)
+def _details(outcome: Outcome) -> dict[str, dict[str, Any]]:
+    """For each label, its classes and confusion matrix, or its residuals, over all the folds."""
+    actual = by_label([t for part in outcome.scored for t in part.actual])
+    predicted = by_label([p for part in outcome.scored for p in part.predicted])
+    trained, found = by_label(outcome.stage.training[1]), dict[str, dict[str, Any]]()
+    for name, ts, ps, seen in zip(outcome.model.label_names_, actual, predicted, trained):
+        if outcome.model.task == "regression":
+            found[name] = {"residuals": _residuals([t - p for t, p in zip(ts, ps)])}
+        else:
+            classes = sorted({*ts, *ps, *seen}, key=lambda label: (isinstance(label, str), label))
+            found[name] = {"classes": classes, "confusion": metrics.confusion(ts, ps, classes)}
+    return found
 
 
 def _confusion_lines(classes: list[Any], counts: list[list[int]]) -> list[str]:
@@ -110,8 +119,7 @@ def _confusion_lines(classes: list[Any], counts: list[list[int]]) -> list[str]:
     return ["Actual class (down) against predicted (across):", *_table([["", *heads], *rows])]
 
 
-def _residuals(outcome: Outcome[Model]) -> dict[str, float]:
-    residuals = [t - p for t, p in zip(*_pooled(outcome))]
+def _residuals(residuals: list[float]) -> dict[str, float]:
     return {
         "mean": fmean(residuals),
         "median size": median(map(abs, residuals)),

@@ -1,48 +1,57 @@
-"""A learner's table, as rows and labels to train on. The rules are in own-data.md."""
+"""A learner's table, as rows and labels to train on. The rules are in own-data.md.
 
-from collections.abc import Iterable
+The way is one straight line: `sheet` cuts the text into cells, `columns` and `roles` decide how
+each column is read, `schema` records that, and the rows are read by the record.
+"""
 
-from ..core.errors import PuremlpError
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from .. import limits
+from ..core.errors import PuremlpError, one_of
+from ..remedies import option
+from ..text import counted, some
 from . import roles
-from .cells import category
-from .column import Column
-from .decimals import Decimals
-from .features import labels_from, leave_out_unlabelled, rows_from
+from .cells import as_text, folded
+from .columns import MARKS, Column, Learned
 from .files import FilePath
-from .header import find, looks_like_header, names_from, take_header
-from .sheet import Sheet, read_sheet
-from .table import TASKS, Labels, Rows
+from .pixels import SAMPLE
+from .schema import ByteRow, Field, Row, Schema
+from .sheet import Sheet, looks_like_header, read_sheet
+from .table import TASKS, Labels, Rows, find
 
 Columns = str | int | Iterable[str | int]
-
-ADVICE = (
-    "Correct it, or empty the cell if it is unknown; or name the column in --drop or --one-hot."
-)
+Marks = str | float | Iterable[str | float]
 
 
 def read_csv(
     path: FilePath,
-    label: str | int | None = None,
+    label: Columns | None = None,
     *,
     drop: Columns = (),
     keep: Columns = (),
     one_hot: Columns = (),
     task: str | None = None,
+    missing: Marks = (),
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str = "utf-8",
 ) -> tuple[Rows, Labels]:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces.
 
-    A column is given by its name, or by its number from 1.
+    A column is given by its name, or by its number from 1. A model that is trained on the rows
+    remembers how they were read, and `model.read(path)` reads new files in the same way.
 
     Args:
         path: The file, which may be gzipped.
-        label: The column to predict. Left out, it is chosen only if one column is clearly it.
+        label: The column to predict, or a list of them. Left out, it is chosen only if one column
+            is clearly it.
         drop: Columns to leave out, besides the ids, dates and free text that always are.
-        keep: Columns to use although they look like one of those.
+        keep: Columns to use as they are, although they look like one of those or hold wild values.
         one_hot: Columns to read as categories although they hold numbers.
         task: "classification" or "regression". Left out, the label's values decide.
+        missing: What marks a missing cell in this file, such as -200 or "unknown", or a list.
         header: Whether the first row names the columns. Left out, its cells decide.
         decimal: "point" or "comma": the decimal mark, where a number such as 1,234 leaves doubt.
         encoding: The file's text encoding, such as "cp1252".
@@ -51,81 +60,205 @@ def read_csv(
         `X, y`, two lists. A cell of X is a float, a word, or None where it is missing. What was
             decided is in `X.columns`, `X.dropped`, `X.notes`, `y.name` and `y.task`.
     """
-    if task not in (None, *TASKS):
-        raise PuremlpError(f"task must be 'classification' or 'regression', not {task!r}.")
-    sheet, drop = read_sheet(path, encoding), _listed(drop)
-    if header is None:
-        named = [name for name in (label, *drop) if isinstance(name, str)]
-        expected = {*map(category, named), *roles.LABEL_NAMES, "class"}
-        expected -= {str(number) for number in range(1, sheet.width + 1)}
-        header = looks_like_header(sheet, expected)
-    columns = _columns(sheet, take_header(sheet, header))
-    names = [column.name for column in columns]
-    if not header:
-        sheet.notes.append("There is no header, so the columns go by number.")
+    task, marks, mark = task and one_of("task", task, TASKS), marks_of(missing), mark_of(decimal)
+    label, drop = _listed(label), _listed(drop)
+    expected = {folded(name) for name in (*label, *drop) if isinstance(name, str)}
+    expected = {name for name in expected if not name.isdigit()} | roles.LABEL_NAMES | {"class"}
+    sheet = read_sheet(
+        path, encoding, lambda rows: looks_like_header(rows, expected) if header is None else header
+    )
+    sheet, columns = without_totals(sheet, marks)
 
-    def pick(wanted: Columns) -> set[str]:
-        return {names[find(column, names, sheet.name)] for column in _listed(wanted)}
+    def pick(wanted: Columns) -> list[int]:
+        return list(dict.fromkeys(find(c, sheet.columns, sheet.name) for c in _listed(wanted)))
 
-    unwanted, categorical = pick(drop), pick(one_hot)
-    chosen = pick(() if label is None else [label])
-    wanted = pick(keep) | categorical | chosen
-    for name in unwanted & wanted:
-        raise PuremlpError(f"The column {name!r} cannot be both dropped and used.")
-    dropped = _dropped(columns, header, unwanted, wanted)
+    targets, kept, categorical, reason = pick(label), pick(keep), pick(one_hot), ""
+    dropped = _dropped(sheet, columns, pick(drop), {*targets, *kept, *categorical})
     used = [column for column in columns if column.name not in dropped]
-
-    given = [(column, "") for column in used if column.name in chosen]
-    if not (choice := given[0] if given else roles.choose_label(used, header)):
-        raise roles.LabelNeeded(sheet.name, names)
-    target, reason = choice
-    if len(used) == 1:
+    if not targets:
+        if not (choice := roles.choose_label(used, sheet.has_header)):
+            raise roles.LabelNeeded(sheet.name, sheet.columns)
+        targets, reason = [choice[0].place], choice[1]
+    features = [column.place for column in used if column.place not in targets]
+    if not features:
         reasons = "".join(f" {name!r} is dropped because {why}." for name, why in dropped.items())
         raise PuremlpError(
             f"{sheet.name} has no column to learn from besides the label.{reasons}"
-            + (" To use one anyway, name it with --keep." if dropped else "")
+            + (f" To use one anyway, name it with {option('keep')}." if dropped else "")
         )
-    if target.missing:
-        leave_out_unlabelled(sheet, target)
-        used = [Column(sheet, column.place, column.name) for column in used]
-        target = next(column for column in used if column.name == target.name)
-    features = [column for column in used if column is not target]
-    categorical |= {c.name for c in used if c.kind not in ("numbers", "empty")}
-    task = task or ("classification" if target.name in categorical else roles.task_of(target, used))
+    pixels = roles.are_pixels([columns[j] for j in features])
+    task = task or _task([columns[j] for j in targets], categorical, pixels)
+    shown = {m for column in used if column.kind == "numbers" for m, _ in column.marks}
 
-    decimals = Decimals(used, decimal)
-    rows = rows_from(features, categorical, decimals, ADVICE)
-    labels = labels_from(target, task, target.name in categorical, decimals)
-    X = Rows(rows, [column.name for column in features], names, dropped, sheet.notes)
-    return X, Labels(labels, target.name, task, reason)
+    def learn(column: Column) -> Learned:
+        words = column.place in categorical or column.kind not in ("numbers", "empty")
+        classes = column.place in targets and task == "classification"
+        if (words and column.place not in targets) or (classes and (words or column.as_written)):
+            return column.as_categories()
+        screen = not (pixels or classes or column.place in kept)
+        advice = (
+            f"Correct it; or, if it marks a missing cell, name it with {option('missing')}; "
+            f"or name the column with {option('drop')} or {option('one_hot')}."
+        )
+        return column.as_numbers(mark or column.decimal(shown, which_mark()), screen, advice)
+
+    labels = [learn(columns[j]) for j in targets]
+    sheet, y = labelled(sheet, [cells for _, cells, _ in labels], task)
+    if len(y) < len(labels[0].cells):  # the rows that are gone have no say
+        columns = [Column(sheet, column.place, marks) for column in columns]
+    learned = [learn(columns[j]).packed(pixels) for j in features]
+
+    assumed = frozenset(column.name for column in used if column.doubtful and not (mark or shown))
+    fields, cells = [part.field for part in learned], [part.cells for part in learned]
+    schema = Schema(fields, [part.field for part in labels], task, sheet.columns, assumed)
+    notes = [
+        *["There is no header, so the columns go by number."] * (not sheet.has_header),
+        *sheet.notes,
+        *(note for part in (*labels, *learned) for note in part.notes),
+        *gap_notes(fields, cells),
+        *([] if pixels else _leaks([columns[j] for j in features], cells, labels[0].field, y)),
+    ]
+    X = Rows(rows_of(cells, schema), schema.names, sheet.columns, dropped, notes)
+    return X, Labels(y, [field.name for field in schema.labels], task, reason)
 
 
-def _listed(columns: Columns) -> list[str | int]:
-    return [columns] if isinstance(columns, str | int) else list(columns)
+def describe(X: Rows, y: Labels) -> list[str]:
+    """The rows, label, task, features, dropped columns and notes, a line for each.
+
+    The lines hold text from the file, so escape them for wherever they go.
+    """
+    if len(y.names) > 1:
+        task = f"{y.task}, with {len(y.names)} labels at once"
+    elif y.task == "classification":
+        counts = Counter(y).most_common()
+        classes = some([f"{str(label)[:40]} ({count:,})" for label, count in counts], 10)
+        task = f"classification into {counted(len(counts), 'class')}: {classes}"
+    else:
+        task = f"regression, on values from {min(y):g} to {max(y):g}"
+    fields = X[0].schema.features if isinstance(X[0], Row) else []
+    one_hot = [field.name for field in fields if field.values is not None]
+    return [
+        f"Rows: {len(X):,}",
+        f"Label: {y.name}" + (f" ({y.reason})" if y.reason else ""),
+        f"Task: {task}",
+        f"Features: {len(X[0]):,}" + (f" ({some(X.columns)})" if X.columns else ""),
+        *[f"One-hot: {some(one_hot, 30)}"] * bool(one_hot),
+        *(f"Dropped: {name}, because {reason}" for name, reason in X.dropped.items()),
+        *(f"Note: {note}" for note in X.notes),
+    ]
 
 
-def _columns(sheet: Sheet, header: list[str]) -> list[Column]:
-    """The columns, less those that a trailing separator makes, and less any rows of totals."""
-    while not header[-1] and not any(sheet.column(len(header) - 1)):
-        header = header[:-1]
-    names = names_from(header)
+def marks_of(missing: Marks) -> tuple[str, ...]:
+    return tuple(map(as_text, _listed(missing)))
+
+
+def mark_of(decimal: str | None) -> str:
+    if not decimal or decimal in MARKS.values():
+        return decimal or ""
+    return MARKS[one_of("decimal", decimal, MARKS)]
+
+
+def which_mark() -> str:
+    choices = " or ".join(option("decimal", name) for name in MARKS)
+    return f"Say which mark is the decimal one, with {choices}."
+
+
+def without_totals(sheet: Sheet, missing: Sequence[str]) -> tuple[Sheet, list[Column]]:
+    """The sheet, less any rows of totals at its end, and its columns."""
     for chances in (2, 1, 0):  # there may be a total and an average
-        columns = [Column(sheet, place, name) for place, name in enumerate(names)]
+        columns = [Column(sheet, j, missing) for j in range(len(sheet.columns))]
         if not chances or not roles.ends_in_totals(columns):
             break
-        sheet.notes.append(f"Left out line {sheet.lines[-1]}, which sums up the rows above it.")
-        sheet.leave_out({len(sheet) - 1})
-    return columns
+        sheet = sheet.without({len(sheet.lines) - 1}, "of totals")
+    return sheet, columns
+
+
+def labelled(sheet: Sheet, columns: list[Sequence[Any]], task: str) -> tuple[Sheet, list[Any]]:
+    """The sheet, less the rows that lack a label, and the labels of the others."""
+    y = labels_of(columns, task)
+    if unlabelled := {n for n, label in enumerate(y) if label is None}:
+        sheet = sheet.without(unlabelled, "with no label")
+    return sheet, [label for label in y if label is not None]
+
+
+def labels_of(columns: list[Sequence[Any]], task: str) -> list[Any]:
+    """Each row's label, its list of labels, or None. A class that is a whole number is an int."""
+
+    def plain(cell: float | str) -> float | str:
+        if isinstance(cell, str):
+            return str(cell)
+        return int(cell) if task == "classification" and cell % 1 == 0 else cell
+
+    rows = (None if None in row else [*map(plain, row)] for row in zip(*columns))
+    return [row[0] if row and len(row) == 1 else row for row in rows]
+
+
+def rows_of(columns: list[Sequence[Any]], schema: Schema) -> Iterator[Sequence[Any]]:
+    """The columns as rows that know their schema."""
+    count = len(columns[0])
+    rows: Iterator[Row | ByteRow] = map(Row, zip(*columns))
+    if len(packed := [column for column in columns if isinstance(column, bytes)]) == len(columns):
+        pixels = b"".join(packed)
+        rows = (ByteRow(pixels[n::count]) for n in range(count))
+    else:
+        limits.require_within(limits.CELLS, count * len(columns), "cells", "Use fewer rows.")
+    for row in rows:
+        row.schema = schema
+        yield row
+
+
+def gap_notes(fields: list[Field], columns: list[Sequence[Any]]) -> Iterator[str]:
+    gaps = {
+        f.name: n for f, c in zip(fields, columns) if isinstance(c, list) and (n := c.count(None))
+    }
+    if gaps:
+        where = some([f"{count:,} in {name!r}" for name, count in gaps.items()])
+        yield f"{counted(sum(gaps.values()), 'missing cell')} to fill in: {where}."
+
+
+def _listed(given: Any) -> list[Any]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    return list(given)
 
 
 def _dropped(
-    columns: list[Column], header: bool, unwanted: set[str], wanted: set[str]
+    sheet: Sheet, columns: list[Column], unwanted: list[int], wanted: set[int]
 ) -> dict[str, str]:
+    for j in wanted.intersection(unwanted):
+        raise PuremlpError(f"The column {sheet.columns[j]!r} cannot be both dropped and used.")
     may_count = len(columns) - len(unwanted) > 2  # of two columns, 1, 2, 3, … is the x of a curve
-    dropped = {}
-    for column in columns:
-        if column.name in unwanted:
-            dropped[column.name] = "you asked"
-        elif column.name not in wanted and (why := roles.why_useless(column, header, may_count)):
-            dropped[column.name] = why
-    return dropped
+    reasons = {
+        c.name: "you asked" if j in unwanted else roles.why_useless(c, sheet.has_header, may_count)
+        for j, c in enumerate(columns)
+        if j not in wanted
+    }
+    return {name: why for name, why in reasons.items() if why}
+
+
+def _task(labels: list[Column], categorical: list[int], of_images: bool) -> str:
+    words = [c.name for c in labels if c.place in categorical or c.kind not in ("numbers", "empty")]
+    amounts = [
+        c.name for c in labels if c.name not in words and not roles.are_classes(c, of_images)
+    ]
+    if words and amounts:
+        raise PuremlpError(
+            f"The label {words[0]!r} holds classes and {amounts[0]!r} holds amounts. "
+            "Train a model for each."
+        )
+    return "regression" if amounts else "classification"
+
+
+def _leaks(
+    features: list[Column], columns: list[Sequence[Any]], label: Field, y: list[Any]
+) -> Iterator[str]:
+    """A note for each feature that may give the label away."""
+    first = [row[0] for row in y] if isinstance(y[0], list) else y
+    for column, cells in zip(features, columns):
+        if roles.tells_label(cells[:SAMPLE], first[:SAMPLE]) and roles.tells_label(cells, first):
+            doubt = f"is the label {label.name!r} in another form. If new rows will not have it"
+        elif roles.counts_rows(column):
+            doubt = "goes up like a row number. If that is all it is"
+        else:
+            continue
+        yield f"{column.name!r} {doubt}, leave it out with {option('drop', column.name)}."

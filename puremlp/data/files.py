@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator
@@ -62,6 +63,14 @@ def require_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> 
         _require_writable(path, Path(os.path.realpath(path)), filter(None, inputs))
     except OSError as error:
         raise _refusal(path, error.strerror) from None
+
+
+def require_same_kind(path: FilePath, kind: str, start: bytes) -> None:
+    """Refuse to replace a file that is not of this `kind`, whose first bytes match `start`."""
+    if os.path.isfile(path) and os.path.getsize(path):
+        with open(path, "rb") as file:
+            if not re.search(start, file.read(2000)):
+                raise _refusal(path, f"a file of that name exists, and it is not {kind}")
 
 
 def write_atomically(path: FilePath, text: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .. import limits
 from ..core.errors import PuremlpError
+from ..remedies import option
 from .files import FilePath, open_bytes
 from .table import Labels, Rows
 
@@ -60,17 +61,14 @@ def starts_as_idx(start: bytes) -> bool:
     return len(start) >= 3 and start[:2] == b"\0\0" and start[2] in KINDS
 
 
-def labels_beside(images: FilePath) -> Path:
+def labels_beside(images: FilePath, name_it: str = "labels") -> Path:
     """The labels file that MNIST's way of naming pairs with these images."""
     name = re.sub(r"idx\d", "idx1", Path(images).name.replace("images", "labels"))
     plain = name.removesuffix(".gz")
     for candidate in map(Path(images).with_name, (name, plain, plain + ".gz")):
         if candidate.is_file() and plain != Path(images).name.removesuffix(".gz"):
             return candidate
-    raise PuremlpError(
-        f"Found no labels file beside {images}. Name it with --labels or --test-labels "
-        "(in Python, labels=)."
-    )
+    raise PuremlpError(f"Found no labels file beside {images}. Name it with {option(name_it)}.")
 
 
 def _read(path: FilePath) -> tuple[Sequence[int], list[Sequence[float]]]:
@@ -87,7 +85,9 @@ def _read(path: FilePath) -> tuple[Sequence[int], list[Sequence[float]]]:
         promise = f"The header of {path} promises {' × '.join(map(str, sizes[:5]))} numbers."
         limits.require_within(limits.ROWS, count, "records", promise)
         limits.require_within(limits.COLUMNS, width, "numbers in a record", promise)
-        limits.require_within(limits.CELLS, count * width, "numbers", promise)
+        limits.require_within(
+            limits.PIXELS if start[2] == 0x08 else limits.CELLS, count * width, "numbers", promise
+        )
         if count * width == 0:
             raise PuremlpError(f"{path} holds no records.")
         record = struct.Struct(f">{width}{KINDS[start[2]]}")

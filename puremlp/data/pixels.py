@@ -10,6 +10,8 @@ from ..core.shapes import Vector
 FEWEST_PIXELS = 32
 SAMPLE = 500  # rows: enough to judge by
 
+_BYTES = {n: n for n in range(256)}  # which finds 7.0 too
+
 
 def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
     """The brightest value, if the columns are pixels: many, never negative, often 0, and alike."""
@@ -18,14 +20,14 @@ def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
         return None
     sample = rows[:: math.ceil(len(rows) / SAMPLE)]
     columns = [[v for v in column if v is not None] or [0] for column in zip(*sample)]
-    if any(isinstance(column[0], str) or min(column) < 0 for column in columns):
+    if not all(set(map(type, c)) <= {int, float, bool} and min(c) >= 0 for c in columns):
         return None
     lit = [(max(c), 1 - c.count(0) / len(c)) for c in columns if any(c)]
     peaks = sorted(peak for peak, _ in lit)
     if not lit or sum(share for _, share in lit) > 0.8 * width:
         return None
     # An image's edge is dim, but seldom lit. Any other dim column is a feature of another kind.
-    seldom = 0.1 if math.isqrt(width) ** 2 == width else 0
+    seldom = (0.1 if math.isqrt(width) ** 2 == width else 0) + 3 / len(sample)
     if any(16 * peak <= peaks[-1] and share > seldom for peak, share in lit):
         return None
     return float(peaks[-1]) if 4 * peaks[len(peaks) // 3] >= peaks[-1] else None
@@ -35,3 +37,8 @@ def scaled_pixels(images: Iterable[Sequence[float]], brightest: float) -> Iterat
     """Each image, divided by `brightest`. Equal pixels share one float, to save memory."""
     scaled = lru_cache(1024)(lambda pixel: pixel / brightest)
     return (list(map(scaled, image)) for image in images)
+
+
+def as_bytes(cells: Sequence[Any]) -> Sequence[Any]:
+    """Whole numbers from 0 to 255 in an eighth of the memory, and any other cells as they are."""
+    return bytes(map(_BYTES.__getitem__, cells)) if _BYTES.keys() >= set(cells) else cells

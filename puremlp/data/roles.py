@@ -2,22 +2,30 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from ..core.errors import PuremlpError
-from .cells import FEW, category
-from .column import Column
-from .header import listing, numbered
+from ..remedies import option
+from .cells import FEW, folded
+from .columns import Column
+from .pixels import brightest_pixel
+from .table import listing, numbered
 
 LABEL_NAMES = {"label", "labels", "target"}
 LABEL_NAMES_AT_AN_END = {"class", "outcome", "y"}  # in mid-table, these are as often features
 MOST_CLASSES = 20  # whole numbers with more different values than this are a quantity
 MOST_CATEGORIES = 250
 
-_ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*")
-_MAYBE_ID_NAME = re.compile(r"(.* )?(no|nr|number|code)|index|idx|row|rownames|nomor|")
-_QUANTITY_NAME = re.compile(r"x|t|age|time|(year|month|week|day|hour|minute|second)s?( .*)?")
-_TOTAL = re.compile(r"(grand )?totals?|sum|average|mean|jumlah|summe|gesamt", re.IGNORECASE)
+_ID_NAME = r"(.* )?(id|uuid|guid)|id .*"
+_WORD_IN_ID = r"(.* )?(hum|ac|lip|(pre|un)?pa|a|(in)?val|flu|liqu|sol|(hyb|g)r|b|m|rap|.*o|cov|k)id"
+_MAYBE_ID_NAME = (
+    r"(.* )?(no|nr|num|number|code|key)|\w*id|index|idx|row ?\w*|nomor|serial ?\w*|ni[kmps]n?|npm|"
+    r"case|obs|observation|record|subject|participant|respondent|patient|student|customer|user|"
+    r"sample|roll|sku|ref|s ?no|sn|"
+)
+_TOTAL, _AVERAGE = r"(grand )?totals?|sum|jumlah|summe|gesamt", r"average|mean|avg|rata-rata"
 
 
 class LabelNeeded(PuremlpError):
@@ -25,7 +33,7 @@ class LabelNeeded(PuremlpError):
 
     def __init__(self, file: str, columns: list[str]) -> None:
         super().__init__(
-            f"Which column of {file} should the network predict? Name it with --label.\n"
+            f"Which column of {file} should the network predict? Name it with {option('label')}.\n"
             + listing(columns)
         )
         self.columns = columns
@@ -34,22 +42,22 @@ class LabelNeeded(PuremlpError):
 def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None:
     """Why a network should not see this column, if it should not.
 
-    With `may_count`, the numbers 1, 2, 3, … are taken for row numbers.
+    With `may_count`, a column with no name that holds 1, 2, 3, … is taken for row numbers.
     """
     if column.kind == "empty":
         return "it is empty"
     if column.kind == "dates":
         return "it holds dates or times"
     if column.kind == "codes":
-        return f"it mixes numbers with codes such as {column.words[0][:30]!r}"
-    varied = column.distinct > column.filled / 2
-    unique = column.distinct == column.filled
+        return f"it mixes numbers with codes such as {next(iter(column.words))[:30]!r}"
+    varied, unique = column.distinct > column.filled / 2, column.distinct == column.filled
     if column.kind == "text":
-        if column.filled < min(5, column.missing):
+        if column.filled < min(5, column.gaps):
             return "it is nearly empty"
         free = (varied and column.distinct > FEW) or (unique and column.filled > 4)
-        if free or column.distinct > MOST_CATEGORIES:
-            return f"it is names or free text, with {column.distinct:,} different values"
+        bits = column.padded and set("".join(column.words)) <= {"0", "1"}
+        if not bits and (free or column.distinct > MOST_CATEGORIES):
+            return f"it is names, codes or free text, with {column.distinct:,} different values"
     if not column.whole:
         return None
     unnamed, first = column.name == numbered(column.place), column.place == 0
@@ -57,22 +65,33 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
     if index or column.name.startswith("Unnamed: 0"):
         return "it is an unnamed index"
     name, rarely_repeats = _words_of(column.name), column.distinct > 0.9 * column.filled
-    if (is_id_name(column.name) and (varied or len(column.numbers) > FEW)) or (
-        _MAYBE_ID_NAME.fullmatch(name) and rarely_repeats
-    ):
+    maybe_id = re.fullmatch(_MAYBE_ID_NAME, name) and not re.fullmatch(_WORD_IN_ID, name)
+    surely_id = is_id_name(column.name) or (maybe_id and name.endswith("id"))
+    if (surely_id and (varied or len(column.numbers) > FEW)) or (maybe_id and rarely_repeats):
         return "it is an id"
-    if column.kind == "numbers" and column.filled >= FEW:
-        if may_count and unique and _counts_rows(column) and not _QUANTITY_NAME.fullmatch(name):
+    if column.kind == "numbers" and column.filled >= FEW and rarely_repeats:
+        low, high = min(column.numbers), max(column.numbers)
+        numbering = unnamed or (first and low > 100 and low % 100 == 1)  # as in 101, 102, …
+        if numbering and may_count and counts_rows(column):
             return "it numbers the rows"
-        long = sum(number >= 10_000 for number in column.numbers) > 0.9 * column.distinct
-        if unnamed and first and may_count and long and rarely_repeats:
+        close = low >= 100_000 and high - low < min(FEW * column.filled, low / 100)
+        if close or (unnamed and first and may_count and low >= 10_000):
             return "it looks like an id: long whole numbers that hardly repeat"
     return None
 
 
 def is_id_name(name: str) -> bool:
     """Whether a column's name says that it is an id, as PassengerId does."""
-    return bool(_ID_NAME.fullmatch(_words_of(name)))
+    return bool(re.fullmatch(_ID_NAME, _words_of(name)))
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether its numbers leave hardly a gap, and show two more signs of being row numbers."""
+    numbers = column.numbers
+    if not column.whole or len(numbers) < max(FEW, column.filled):
+        return False
+    signs = [min(numbers) in (0, 1), column.place == 0, list(numbers) == sorted(numbers)]
+    return sum(signs) >= 2 and max(numbers) - min(numbers) < 1.1 * column.filled
 
 
 def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] | None:
@@ -81,67 +100,69 @@ def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] 
         return None
     first, last = columns[0], columns[-1]
     for names, among in ((LABEL_NAMES, columns), (LABEL_NAMES_AT_AN_END, [first, last])):
-        named = [column for column in among if category(column.name) in names]
-        if named and not (category(named[0].name) == "y" and named == [first]):
+        named = [column for column in among if folded(column.name) in names]
+        if named and not (folded(named[0].name) == "y" and named == [first]):
             return (named[0], "chosen by its name") if len(named) == 1 else None
-    if _are_images(columns):  # a corner pixel is nearly always blank, and a label is not
-        ends = [c for c in (first, last) if c.has_classes(100) and not _nearly_constant(c)]
-        return (ends[0], "the other columns are pixels") if len(ends) == 1 else None
+    if are_pixels(columns[1:]) or are_pixels(columns[:-1]):
+        # A corner pixel is nearly always blank, and a label is not.
+        ends = [c for c in (first, last) if c.has_classes(100) and c.commonest <= 0.8 * c.filled]
+        if len(ends) == 1:
+            return ends[0], "the other columns are pixels"
     if [column for column in columns if column.kind == "text"] == [last]:
         return last, "the last column, and the only one of words"
     discrete = [column for column in columns if column.kind == "text" or column.has_classes()]
-    if discrete == [last] or (discrete == [first] and not has_header and _is_sorted(first)):
+    runs = 1 + sum(a != b for a, b in pairwise(first.sample))
+    if discrete == [last] or (discrete == [first] and not has_header and runs <= first.distinct):
         return discrete[0], "the only column with few values"
     return None
 
 
-def task_of(label: Column, columns: list[Column]) -> str:
-    """For a label of numbers: classification if they are few and whole, or else regression."""
-    many_allowed = category(label.name) in ("label", "class") or _are_images(columns)
+def are_classes(label: Column, of_images: bool) -> bool:
+    """Whether a label of numbers holds classes: whether they are few and whole."""
+    many_allowed = folded(label.name) in ("label", "class") or of_images
     few = label.distinct <= (FEW if many_allowed and label.whole else 2)
-    few = few or label.has_classes(100 if many_allowed else MOST_CLASSES)
-    return "classification" if few else "regression"
+    return few or label.has_classes(100 if many_allowed else MOST_CLASSES)
+
+
+def are_pixels(columns: list[Column]) -> bool:
+    numbers = all(not column.words for column in columns)
+    return numbers and bool(brightest_pixel([*zip(*(column.sample for column in columns))]))
 
 
 def ends_in_totals(columns: list[Column]) -> bool:
-    """Whether the last row sums up the others: by its word, or because its numbers add up."""
-    sheet = columns[0].sheet
-    last = [c.meanings[text] for c, text in zip(columns, sheet.row(len(sheet) - 1))]
-    adds_up = []
-    for column, cell in zip(columns, last):
-        if isinstance(cell, str) and _TOTAL.fullmatch(cell.rstrip(":")):
-            if column.counts[cell] == 1 < len(sheet):
-                return True
-        elif isinstance(cell, float) and cell:
-            total = sum(number * column.counts[number] for number in column.numbers)
-            adds_up.append(math.isclose(total, 2 * cell, rel_tol=1e-4))
-    enough = 1 if None in last else 2
-    return len(sheet) > 5 and sum(adds_up) >= max(enough, len(adds_up) / 2)
+    """Whether the last row is proved to sum up the others. A word among words is no proof."""
+    words = {c: folded(str(c.last)).rstrip(":") for c in columns if c.words.get(str(c.last)) == 1}
+    total, average = ([c for c in words if re.fullmatch(p, words[c])] for p in (_TOTAL, _AVERAGE))
+    sums, means = [], []
+    for c in columns:
+        if isinstance(c.last, float) and c.last and c.filled > 2:
+            rest, decimals = c.total - c.last, len(f"{c.last:.10g}".partition(".")[2])
+            adds_up = math.isclose(rest, c.last, rel_tol=0 if c.whole else 1e-4)
+            sums.append(adds_up and bool(total or (c.filled > 5 and abs(c.last) > 2)))  # not bits
+            error = abs(rest / (c.filled - 1) - c.last)
+            means.append(error <= (0.5 * 10**-decimals if decimals else 0))
+    if any(c.kind == "numbers" for c in total + average) or (total and any(sums)):
+        return True
+    if average and 2 * sum(means) > len(means):
+        return True
+    return sum(sums) >= max(1 if any(c.last is None for c in columns) else 2, len(sums) / 2)
+
+
+def tells_label(feature: Sequence[Any], label: Sequence[Any]) -> bool:
+    """Whether a feature is the label under another name: in other words, or in another unit."""
+    pairs = [(x, y) for x, y in zip(feature, label) if x is not None]
+    distinct = set(pairs)
+    xs, ys = {x for x, _ in distinct}, {y for _, y in distinct}
+    if len(pairs) < FEW or not 1 < len(distinct) == len(xs) == len(ys):
+        return False
+    if 2 * len(distinct) <= len(pairs):
+        return True
+    if any(isinstance(value, str) for value in (*xs, *ys)):
+        return xs == ys
+    (x0, y0), (x1, y1) = min(pairs), max(pairs)
+    return all(abs((y - y0) / (y1 - y0) - (x - x0) / (x1 - x0)) < 1e-3 for x, y in pairs)
 
 
 def _words_of(name: str) -> str:
     """PassengerId and passenger_id alike as "passenger id"."""
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
-
-
-def _counts_rows(column: Column) -> bool:
-    """Whether its numbers leave hardly a gap, and show two more signs of being row numbers."""
-    low, high = min(column.numbers), max(column.numbers)
-    signs = [low in (0, 1), column.place == 0, column.numbers == sorted(column.numbers)]
-    return sum(signs) >= 2 and high - low < 1.1 * column.filled
-
-
-def _are_images(columns: list[Column]) -> bool:
-    pixels = len(columns) - 1
-    square = pixels >= 64 and math.isqrt(pixels) ** 2 == pixels
-    return square and any(map(_nearly_constant, (columns[0], columns[-1])))
-
-
-def _nearly_constant(column: Column) -> bool:
-    return max(column.counts.values(), default=0) > 0.8 * column.filled
-
-
-def _is_sorted(column: Column) -> bool:
-    """Whether the rows come class by class."""
-    texts = column.sheet.column(column.place)
-    return sum(a != b for a, b in pairwise(texts)) < column.distinct

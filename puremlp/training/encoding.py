@@ -1,17 +1,24 @@
 """From a table's cells to a network's inputs: fill the gaps, scale numbers, one-hot categories."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple
 
 from .. import limits
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
-from ..data.cells import Category, Cell, category, read_cell, stray_word
-from ..data.header import find, numbered
-from ..data.numerals import is_date, numerals_among
-from .inputs import Row, as_rows, column_names
+from ..data.cells import folded, read_cell
+from ..data.columns import Column, Learned, screened, wild_values
+from ..data.pixels import FEWEST_PIXELS, SAMPLE, brightest_pixel, scaled_pixels
+from ..data.schema import COUNTS_AS_MISSING, Field, Schema, all_finite
+from ..data.table import Labels, Rows, are_named, find, numbered
+from .inputs import Row, as_rows, schema_of
+
+FAR = 20  # standard deviations from the training rows' mean
+GAP = ""  # the category of a missing cell
+ADVICE = "Correct it, or put None in its place."
 
 
 class Numbers(NamedTuple):
@@ -21,11 +28,6 @@ class Numbers(NamedTuple):
     centre: float = 0.0
     spread: float = 1.0
 
-    def encode(self, cell: Cell) -> Vector:
-        if isinstance(cell, str) or cell in (math.inf, -math.inf):
-            raise PuremlpError(f"{cell!r} is not a finite number, as the rest of this column is")
-        return [((self.fill if cell is None else cell) - self.centre) / self.spread]
-
 
 class Categories(NamedTuple):
     """A column of categories, with an input for each. A value not seen in training sets none."""
@@ -33,53 +35,54 @@ class Categories(NamedTuple):
     fill: str
     values: list[str]
 
-    def encode(self, cell: Cell) -> Vector:
-        name = self.fill if cell is None else category(cell)
-        return [1.0 if name == value else 0.0 for value in self.values]
-
-
-Column = Numbers | Categories
-
 
 class Encoder(NamedTuple):
-    """How each column becomes inputs, as learned from the training rows alone."""
+    """How each column is read and becomes inputs, as learned from the training rows alone."""
 
-    columns: list[Column]
+    columns: list[Numbers | Categories]
     names: list[str] | None
+    schema: Schema
+    pixels: bool = False
 
     @classmethod
     def identity(cls, width: int) -> "Encoder":
         """The encoder of a bare network, which takes its numbers as they are."""
-        return cls([Numbers(0.0)] * width, None)
-
-    @property
-    def pixels(self) -> bool:
-        """Whether the columns are pixels."""
-        scales = {c[1:] if isinstance(c, Numbers) else (1, 1) for c in self.columns}
-        return len(self.columns) >= 32 and len(scales) == 1 and scales.pop()[0] == 0
-
-    def find(self, column: str | int) -> int:
-        """The place of a column, given as a name in any case or as a number from 1."""
-        return find(column, self.names or [*map(numbered, range(len(self.columns)))], "The model")
-
-    def rows(self, X: Any) -> list[Row]:
-        """X's rows with the model's columns, in the model's order."""
-        return self.align(as_rows(X), column_names(X))
+        fields = [Field(numbered(j)) for j in range(width)]
+        return cls([Numbers(0.0)] * width, None, Schema(fields, [], "", []))
 
     @classmethod
-    def learn(cls, rows: list[Row], names: list[str] | None, scale: bool) -> Self:
-        columns: list[Column] = []
-        pixels = _common_scale(rows) if scale else None
-        for j, raw in enumerate(zip(*rows)):
-            cells = raw if _all_finite(raw) else _read_column(raw, _title(names, j))
-            column = _learn_column(cells, standardise=scale and not pixels)
-            if isinstance(column, Categories):
-                what = f"different values in {_title(names, j)}"
-                limits.require_within(limits.CATEGORIES, len(column.values), what, "Leave it out.")
-            elif pixels:
-                column = column._replace(spread=pixels)
+    def learn(cls, rows: Rows, labels: Labels, task: str, scale: bool) -> "Encoder":
+        names = rows.columns if rows.source or are_named(rows.columns) else None
+        known = schema_of(rows)
+        rows = Rows(rows, names or [*map(numbered, range(len(rows[0])))], rows.source)
+        brightest = brightest_pixel(_sample(rows))
+        screen = scale and not brightest
+        if screen and not known and task == "regression" and all_finite(labels):
+            for value in wild_values(labels)[0]:
+                screen = False  # a wild feature may be what explains it
+                far = f"Row {labels.index(value) + 1}: the label {value:g} is far from the others"
+                warnings.warn(
+                    f"{far}. If it marks a missing one, leave that row out.", stacklevel=2
+                )
+        fields, columns = [], []
+        for j in range(len(rows.columns)):
+            field, cells, notes = _read(rows, j, known and known.features[j], screen)
+            for note in notes:
+                warnings.warn(note, stacklevel=2)
+            column = (
+                _categories(field, cells)
+                if field.values is not None
+                else _numbers(cells, scale, brightest)
+            )
+            field = field_for(field, column, scale)
+            if field.screened and not all(
+                c is None or field.usual[0] <= c <= field.usual[1] for c in cells
+            ):
+                field = field._replace(screened=False)  # so far out, 999 may well be a reading
+            fields.append(field)
             columns.append(column)
-        encoder = cls(columns, names)
+        schema = Schema(fields, _label_fields(labels, task, known), task, rows.source)
+        encoder = cls(columns, names or None, schema, brightest is not None)
         limits.require_within(limits.COLUMNS, encoder.width, "inputs after one-hot encoding")
         return encoder
 
@@ -90,144 +93,144 @@ class Encoder(NamedTuple):
 
     @property
     def input_names(self) -> list[str]:
-        """A name for each input, such as "bill_length" or "island = dream"."""
+        """A name for each input, such as "bill_length" or "island = Dream"."""
         names = self.names or [f"x{j + 1}" for j in range(len(self.columns))]
         return [
             name + suffix
             for name, c in zip(names, self.columns)
-            for suffix in ([f" = {v}" for v in c.values] if isinstance(c, Categories) else [""])
+            for suffix in (
+                [f" = {v or '(missing)'}" for v in c.values] if isinstance(c, Categories) else [""]
+            )
         ]
 
-    def align(self, rows: list[Row], names: list[str] | None) -> list[Row]:
-        """The rows with their columns as in training: by name where both have names."""
-        if self.names and names and names != self.names:
-            places = {category(name): j for j, name in enumerate(names)}
-            places |= {name: j for j, name in enumerate(names)}
-            order = [places.get(name, places.get(category(name), -1)) for name in self.names]
-            if -1 in order:
-                missing = self.names[order.index(-1)]
-                raise PuremlpError(f"The model needs a column {missing!r}, and there is none.")
-            return [[row[j] for j in order] for row in rows]
-        if len(rows[0]) != len(self.columns):
-            raise PuremlpError(
-                f"The model was trained on {len(self.columns)} features, "
-                f"but these rows have {len(rows[0])}."
-            )
-        return rows
+    def find(self, column: str | int) -> int:
+        """The place of a column, given as a name in any case or as a number from 1."""
+        return find(column, self.schema.names, "The model")
 
-    def encode(self, rows: list[Row]) -> Iterator[Vector]:
-        """Each aligned row, as inputs. Rows of nothing but numbers take a quicker path."""
+    def rows(self, X: Any) -> Rows:
+        """X's rows with the model's columns in the model's order, each cell read as in training."""
+        given, fields = as_rows(X), self.schema.features
+        places = self.schema.places(given.columns, len(given[0]))
+        if other := schema_of(given):
+            self.schema.require_alike(other, places)
+        plain = self.pixels and not any(field.missing for field in fields)
+        if plain and places == [*range(len(given[0]))] and all(map(all_finite, given)):
+            return Rows(given, self.names or [])  # many cells, and nothing to read
+        columns = []
+        for field, j in zip(fields, places):
+            cells, notes = field.read_new(given, j, ADVICE)
+            for note in (note for note in notes if COUNTS_AS_MISSING in note):
+                warnings.warn(note, stacklevel=2)
+            columns.append(cells)
+        return Rows(map(list, zip(*columns)), self.names or [])
+
+    def encode(self, rows: Sequence[Row]) -> Iterator[Vector]:
+        """The inputs for each row that `rows` gave."""
         numbers = [c for c in self.columns if isinstance(c, Numbers)]
-        centres, spreads = [c.centre for c in numbers], [c.spread for c in numbers]
-        shades = _Quotients(spreads[0]) if len(set(spreads)) == 1 and not any(centres) else None
-        for n, row in enumerate(rows):
-            if len(numbers) < len(self.columns) or not _all_finite(row):
-                yield self._encode_cells(row, n)
-            elif shades is None:
-                yield [(v - centre) / spread for v, centre, spread in zip(row, centres, spreads)]
-            else:
-                yield list(map(shades.__getitem__, row))
+        if self.pixels:
+            filled = (
+                row
+                if all_finite(row)
+                else [c.fill if v is None else v for v, c in zip(row, numbers)]
+                for row in rows
+            )
+            yield from scaled_pixels(filled, numbers[0].spread)
+            return
+        starts: list[Any] = []
+        width = 0
+        for c in self.columns:  # where each column's inputs start, and which input is each category
+            starts.append(
+                {v: width + k for k, v in enumerate(c.values)}
+                if isinstance(c, Categories)
+                else width
+            )
+            width += len(c.values) if isinstance(c, Categories) else 1
+        for row in rows:
+            x = [0.0] * width
+            for cell, c, start in zip(row, self.columns, starts):
+                value: Any = c.fill if cell is None else cell
+                if isinstance(c, Numbers):
+                    x[start] = (value - c.centre) / c.spread
+                elif value in start:
+                    x[start[value]] = 1.0
+            yield x
 
-    def _encode_cells(self, row: Row, n: int) -> Vector:
-        inputs: Vector = []
-        for j, (column, raw) in enumerate(zip(self.columns, row)):
-            try:
-                inputs += column.encode(read_cell(raw))
-            except PuremlpError as error:
-                raise PuremlpError(f"Row {n + 1}, {_title(self.names, j)}: {error}.") from None
-        return inputs
+
+def field_for(field: Field, column: Numbers | Categories, scaled: bool) -> Field:
+    """The field, with the categories or the size of the values that training saw."""
+    if isinstance(column, Categories):
+        return field._replace(values=[value for value in column.values if value != GAP])
+    reach = FAR * column.spread if scaled else math.inf
+    return field._replace(usual=(column.centre - reach, column.centre + reach))
 
 
 def standardised(values: Sequence[float]) -> Numbers:
     """The scaling that gives these values a mean of 0 and a standard deviation of 1."""
     if math.isclose(min(values), max(values), rel_tol=1e-14):  # constant, but for rounding
         return Numbers(float(values[0]), float(values[0]), max(abs(float(values[0])), 1.0))
-    mean = _mean(values)
+    mean = sum(values) / len(values)
     return Numbers(mean, mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values)))
 
 
-class _Quotients(dict[float, float]):
-    """value / spread, with one float for each distinct value: pixels have few, and fill memory."""
-
-    def __init__(self, spread: float) -> None:
-        self.spread = spread
-
-    def __missing__(self, value: float) -> float:
-        quotient = value / self.spread
-        if len(self) < 1024:
-            self[value] = quotient
-        return quotient
-
-
-def _common_scale(rows: list[Row]) -> float | None:
-    """The brightest value, if the columns look like pixels: many, alike, and often zero."""
-    sample = rows[:: math.ceil(len(rows) / 500)]
-    if len(rows[0]) < 32:
-        return None
-    columns = [c if _all_finite(c) else _numbers_in(c) for c in zip(*sample)]
-    peaks = sorted(peak for column in columns if (peak := max(column, default=0)) > 0)
-    zeros = sum(column.count(0) for column in columns) / (len(columns) * len(sample))
-    if not peaks or zeros < 0.2 or any(min(column, default=0) < 0 for column in columns):
-        return None
-    return float(peaks[-1]) if peaks[len(peaks) // 3] >= peaks[-1] / 4 else None
-
-
-def _numbers_in(raw: Row) -> list[float]:
-    cells = (read_cell(cell) for cell in raw if isinstance(cell, str | int | float))
-    return [cell for cell in cells if isinstance(cell, float)]
-
-
-def _learn_column(cells: Sequence[Cell], standardise: bool) -> Column:
-    if not _all_finite(cells):
-        cells = [cell for cell in cells if cell is not None] or [0.0]
-        if any(isinstance(cell, str) for cell in cells):
-            counts = Counter(category(cell) for cell in cells if cell is not None)
-            return Categories(counts.most_common(1)[0][0], sorted(counts))
-    values = cast(Sequence[float], cells)
-    return standardised(values) if standardise else Numbers(_mean(values))
-
-
-def _read_column(raw: Row, title: str) -> list[Cell]:
-    cells: list[Cell] = []
+def _sample(rows: Rows) -> list[Row]:
+    """Some of the rows, with any numbers that are text or NumPy's as Python's own."""
+    sample = rows[:: math.ceil(len(rows) / SAMPLE)] if len(rows[0]) >= FEWEST_PIXELS else rows[:1]
     try:
-        for value in raw:
-            cells.append(read_cell(value))
-    except PuremlpError as error:
-        raise PuremlpError(f"Row {len(cells) + 1}, {title}: {error}.") from None
-    for cell, complaint in _misfits(Counter(cells)):
-        raise PuremlpError(f"Row {cells.index(cell) + 1}, {title}: {complaint}.")
-    return cells
+        return [row if all_finite(row) else [*map(read_cell, row)] for row in sample]
+    except PuremlpError:  # `_read` will say where
+        return [[None]]
 
 
-def _misfits(counts: Counter[Cell]) -> Iterator[tuple[Cell, str]]:
-    """The cells that would turn a column into something that it is not, and why."""
-    if any(isinstance(cell, Category) for cell in counts):
-        return
-    for cell in counts.keys() & {math.inf, -math.inf}:
-        yield cell, "a network cannot learn from infinity"
-    words = [cell for cell in counts if isinstance(cell, str)]
-    if 2 * len(numerals := list(numerals_among(words))) > len(words):
-        advice = "Convert the column to plain numbers, or read its file with read_csv"
-        yield numerals[0], f"{numerals[0]!r} is a number written as text. {advice}"
-    if 2 * len(dates := list(filter(is_date, words))) > len(words):
-        advice = "Leave the column out, or turn it into a number, such as a count of days"
-        yield dates[0], f"{dates[0]!r} is a date or a time. {advice}"
-    if stray := stray_word(counts):
-        yield stray, f"{stray!r} stands in a column of numbers"
+def _read(rows: Rows, j: int, known: Field | None, screen: bool) -> Learned:
+    """How to read column j: as its file was read, if it had one, or else as its cells show."""
+    name, raws = rows.columns[j], rows.column(j)
+    column = None if all_finite(raws) else Column(rows, j)
+    if column and column.kind == "dates":
+        advice = "Leave the column out, or turn it into a number, such as a count of days."
+        raise column.error(next(iter(column.words)), f"is a date or a time. {advice}")
+    if column and (column.kind == "text" or (column.kind == "empty" and known and known.values)):
+        field, cells, _ = column.as_categories()
+        return Learned(field._replace(missing=known.missing if known else ()), cells, [])
+    field, cells = Field(name), raws
+    if column:
+        decimal = column.decimal((), "Convert the column, or read its file with read_csv.")
+        field, cells, _ = column.as_numbers(decimal, False, ADVICE)
+        field = field._replace(unit=field.unit or None)
+    if known and known.values is None:
+        return Learned(known._replace(screened=known.screened and screen), cells, [])
+    if not screen:
+        return Learned(field, cells, [])
+    return screened(field, list(cells), [], rows, j)
 
 
-def _all_finite(cells: Sequence[Any]) -> bool:
-    """Whether these are all finite Python numbers. One `sum` is the quickest way to find out."""
-    try:
-        total = sum(cells)
-        return type(total) in (int, float) and math.isfinite(total)
-    except (TypeError, OverflowError):
-        return False
+def _label_fields(labels: Labels, task: str, known: Schema | None) -> list[Field]:
+    """How to read these labels in a file of new rows."""
+    several = isinstance(labels[0], list) or (task == "regression" and isinstance(labels[0], tuple))
+    columns = [*zip(*labels)] if several else [labels]
+    unnamed = [f"label {k + 1}" if several else "label" for k in range(len(columns))]
+    fields = {field.name: field for field in known.labels} if known else {}
+    found = []
+    for name, column in zip(
+        labels.names if len(labels.names) == len(columns) else unnamed, columns
+    ):
+        words = task == "classification" and any(isinstance(label, str) for label in column)
+        values = sorted(set(map(str, column))) if words else None
+        found.append(fields.get(name, Field(name))._replace(values=values, screened=False))
+    return found
 
 
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
+def _categories(field: Field, cells: Sequence[Any]) -> Categories:
+    """A gap is a category of its own. If training had none, a new one gets the likeliest value."""
+    counts = Counter(GAP if cell is None else str(cell) for cell in cells)
+    what = f"different values in column {field.name!r}"
+    limits.require_within(limits.CATEGORIES, len(counts), what, "Leave it out.")
+    # pandas turns the words NA and None into gaps.
+    fill = max(counts, key=lambda v: (v == GAP, folded(v) in ("na", "none"), counts[v]))
+    return Categories(fill, sorted(counts, key=lambda value: (folded(value), value)))
 
 
-def _title(names: list[str] | None, j: int) -> str:
-    return f"column {names[j]!r}" if names and names[j] != f"column {j + 1}" else f"column {j + 1}"
+def _numbers(cells: Sequence[Any], scale: bool, brightest: float | None) -> Numbers:
+    values = cells if all_finite(cells) else [cell for cell in cells if cell is not None] or [0.0]
+    if scale and not brightest:
+        return standardised(values)
+    return Numbers(sum(values) / len(values), 0.0, brightest if scale and brightest else 1.0)

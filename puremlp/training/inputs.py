@@ -1,58 +1,136 @@
-"""Whatever holds a learner's X and y (lists, tuples, arrays, DataFrames), as plain rows."""
+"""Whatever holds a learner's X and y (lists, arrays, frames), as rows that keep their names."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from .. import limits
 from ..core.errors import PuremlpError
+from ..data.cells import Category, as_text
+from ..data.schema import ByteRow, Schema
+from ..data.schema import Row as FileRow
+from ..data.table import Labels, Rows, are_named, names_from, places_of
 
 Row = Sequence[Any]
 
 
-def as_rows(X: Any) -> list[Row]:
-    """The rows of X, all of one width. The cells are not copied, and never changed."""
+def as_rows(X: Any) -> Rows:
+    """The rows of X, all of one width and in one order of columns. No cell is ever changed."""
     rows = _as_list(X, "X", "a list of rows, such as [[5.1, 3.5], [4.9, 3.0]]")
     if not rows:
         raise PuremlpError("X has no rows.")
     limits.require_within(limits.ROWS, len(rows), "rows")
+    names, source, schema = (
+        _names_of(X),
+        getattr(X, "source", []) if isinstance(X, Rows) else [],
+        None,
+    )
     for n, row in enumerate(rows):
-        if type(row) not in (list, tuple, bytes):
-            expected = "a list of cells. One record alone, or one cell, needs brackets of its own"
-            rows[n] = row = _as_list(row, f"Row {n + 1} of X", expected)
-        if len(row) != len(rows[0]):
-            raise PuremlpError(f"Row {n + 1} has {len(row)} cells, but row 1 has {len(rows[0])}.")
+        known = isinstance(row, FileRow | ByteRow) and row.schema is schema
+        if type(row) not in (list, tuple, bytes) and not known:
+            own, rows[n] = _named_cells(row, n)
+            names = names or own
+            if own != names and are_named(own) and are_named(names):
+                places = places_of(names, own)
+                for name in (name for name in names if name not in places):
+                    raise PuremlpError(f"Row {n + 1} has no column {name!r}, as the others have.")
+                rows[n] = [rows[n][j] for j in places.values()]
+            elif isinstance(row, FileRow | ByteRow):
+                schema, source = row.schema, source or row.schema.source
+        if len(rows[n]) != len(rows[0]):
+            raise PuremlpError(
+                f"Row {n + 1} has {len(rows[n])} cells, but row 1 has {len(rows[0])}."
+            )
     if not rows[0]:
         raise PuremlpError("The rows of X are empty: a network needs at least one feature.")
     limits.require_within(limits.COLUMNS, len(rows[0]), "columns")
-    return rows
+    return Rows(rows, names if len(names) == len(rows[0]) else [], source)
 
 
-def as_labels(y: Any, rows: int | None = None) -> list[Any]:
+def as_labels(y: Any, rows: int | None = None) -> Labels:
     """One label or target for each of the `rows`. A column such as [[0], [1]] is unwrapped."""
     labels = [as_python(label) for label in _as_list(y, "y", "a list with one entry for each row")]
     if rows not in (None, len(labels)):
         raise PuremlpError(f"X has {rows} rows, but y has {len(labels)} entries.")
     if all(isinstance(label, list) and len(label) == 1 for label in labels):
-        return [as_python(label) for (label,) in labels]
-    return labels
+        labels = [as_python(label) for (label,) in labels]
+    if isinstance(y, Labels):
+        return Labels(labels, y.names, y.task)
+    name = getattr(y, "name", None)
+    names = [name] if name and isinstance(name, str) else _names_of(y)
+    return Labels(labels, names if are_named(names) else [], task="")
+
+
+def as_pair(X: Any, y: Any) -> tuple[Rows, Labels]:
+    """The rows, and a label for each."""
+    differ = hasattr(X, "iloc") and hasattr(y, "iloc") and not X.index.equals(y.index)  # pandas
+    if differ and len(X) == len(y) and set(X.index) == set(y.index):
+        raise PuremlpError(
+            "X and y have the same index in different orders. To pair them by index, pass "
+            "y.loc[X.index]; to pair them as they stand, pass y.to_numpy()."
+        )
+    rows = as_rows(X)
+    return rows, as_labels(y, len(rows))
 
 
 def column_names(X: Any) -> list[str] | None:
-    """The names of the columns of a DataFrame, or of the rows that `read_csv` gives."""
-    names = list(getattr(X, "columns", ()))
-    named = all(isinstance(name, str) for name in names) and len(set(names)) == len(names) > 0
-    return names if named else None
+    """The names of X's columns, if it has any."""
+    return as_rows(X).columns or None
+
+
+def schema_of(rows: Rows) -> Schema | None:
+    """How these rows were read, if they come from a file."""
+    schema: Schema | None = getattr(rows[0], "schema", None)
+    return schema if schema and schema.names == rows.columns else None
+
+
+def as_python(value: Any) -> Any:
+    """NumPy's arrays and numbers as Python's own."""
+    if getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m") and not hasattr(
+        value, "iloc"
+    ):
+        value = value.astype(f"{value.dtype.kind}8[us]")  # else a date would become a number
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _names_of(table: Any) -> list[str]:
+    """The names in a frame, in `Rows`, or in NumPy's records."""
+    records = getattr(getattr(table, "dtype", None), "names", None)
+    return names_from(
+        records or (table.columns if _is_frame(table) or isinstance(table, Rows) else ())
+    )
+
+
+def _named_cells(row: Any, n: int) -> tuple[list[str], Row]:
+    """The names and the cells of a file's row, a dict, a Series, a named tuple or a record."""
+    if isinstance(row, FileRow | ByteRow):
+        return row.schema.names if len(row) == len(row.schema.features) else [], row
+    if hasattr(row, "keys"):
+        return names_from(row.keys()), [*(row.values() if isinstance(row, Mapping) else row)]
+    expected = "a list of cells. One record alone, or one cell, needs brackets of its own"
+    names = names_from(getattr(row, "_fields", ())) or _names_of(row)
+    return names, _as_list(row, f"Row {n + 1} of X", expected)
+
+
+def _is_frame(value: Any) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "to_numpy")
 
 
 def _as_list(value: Any, what: str, expected: str) -> list[Any]:
-    if hasattr(value, "columns") and hasattr(value, "to_numpy"):  # a DataFrame
-        value = value.to_numpy()
-    value = as_python(value)
+    if _is_frame(value):  # column by column, so that each keeps its own kind
+        series = [s for _, s in value.items()] if hasattr(value, "items") else value.get_columns()
+        return [*map(list, zip(*(_cells_of(column, what == "X") for column in series)))]
+    value = as_python(value.toarray() if hasattr(value, "toarray") else value)  # SciPy's sparse
     if isinstance(value, str | Mapping | Set) or not isinstance(value, Iterable):
         raise PuremlpError(f"{what} is of type {type(value).__name__}, but must be {expected}.")
     return list(value)
 
 
-def as_python(value: Any) -> Any:
-    """NumPy's arrays and numbers as Python's own."""
-    return value.tolist() if hasattr(value, "tolist") else value
+def _cells_of(series: Any, features: bool) -> list[Any]:
+    cells: list[Any] = series.to_list()
+    if not features or not str(series.dtype).lower().startswith(("categor", "enum", "interval")):
+        return cells
+    meant = {
+        cell: None if cell is None or cell != cell else Category(as_text(cell))
+        for cell in set(cells)
+    }
+    return [meant.get(cell) for cell in cells]

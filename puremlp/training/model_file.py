@@ -10,7 +10,10 @@ from ..core.errors import PuremlpError
 from ..core.losses import Loss
 from ..core.network import Network, flatten, name_of
 from ..data.files import FilePath, open_bytes, write_atomically
-from .encoding import Categories, Column, Encoder, Numbers
+from ..data.pixels import FEWEST_PIXELS
+from ..data.schema import Field, Schema
+from ..data.table import numbered
+from .encoding import Categories, Encoder, Numbers, field_for
 from .loop import Epoch
 from .own_parts import Absent
 from .settings import Settings, checked_settings, require_room
@@ -18,12 +21,8 @@ from .targets import Classes, Quantities, SeveralLabels, Targets
 
 FORMAT = "puremlp model"
 VERSION = 2
-NEW_IN_2 = {
-    "output": None,
-    "loss": None,
-    "l1": 0.0,
-    "dropout": 0.0,
-}  # settings, with their defaults
+SETTINGS_NEW_IN_2 = {"output": None, "loss": None, "l1": 0.0, "dropout": 0.0}
+READING = {"decimal": str, "unit": str, "missing": list, "screened": bool}  # of a `Field`
 
 T = TypeVar("T")
 
@@ -36,8 +35,7 @@ class Saved(NamedTuple):
     targets: Targets
     settings: Settings
     history: list[Epoch]
-    label_name: str | None
-    source_columns: list[str]
+    label_names: list[str]
 
 
 def write(path: FilePath, saved: Saved) -> None:
@@ -89,14 +87,22 @@ def _document(saved: Saved) -> dict[str, Any]:
         task = {"task": "several labels", "classes": [classes.labels for classes in targets.each]}
     else:
         task = {"task": "regression", "targets": [scale._asdict() for scale in targets.scales]}
-    names: list[Any] = encoder.names or [None] * len(encoder.columns)
+    schema = encoder.schema
     return {
         "format": FORMAT,
         "version": VERSION,
         **task,
-        "label": saved.label_name,
-        "source_columns": saved.source_columns,
-        "columns": [{"name": name, **c._asdict()} for name, c in zip(names, encoder.columns)],
+        "label": ", ".join(saved.label_names) or None,
+        "label_columns": [
+            {"name": f.name} | ({} if f.values is None else {"values": f.values}) | _reading(f)
+            for f in schema.labels
+        ],
+        "source_columns": schema.source,
+        "pixels": encoder.pixels,
+        "columns": [
+            {"name": f.name if encoder.names else None} | column._asdict() | _reading(f)
+            for f, column in zip(schema.features, encoder.columns)
+        ],
         "settings": {name: _as_data(value) for name, value in saved.settings._asdict().items()},
         "network": {
             "hidden": network.hidden,
@@ -109,6 +115,11 @@ def _document(saved: Saved) -> dict[str, Any]:
             for epoch in saved.history
         ],
     }
+
+
+def _reading(field: Field) -> dict[str, Any]:
+    """How a column is read, as far as that differs from the defaults."""
+    return {k: getattr(field, k) for k in READING if getattr(field, k) != Field._field_defaults[k]}
 
 
 def _as_data(setting: object) -> object:
@@ -127,32 +138,45 @@ def _as_setting(name: str, data: object) -> Any:
 
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    return document | {"version": 2, "settings": _get(document, "settings", dict) | NEW_IN_2}
+    """Version 1 has one label, and no record of how to read a column, so the defaults serve."""
+    label: dict[str, Any] = {"name": document.get("label") or "label"}
+    if document.get("task") == "regression":
+        count = len(_get(document, "targets", list))
+        labels = [label] if count == 1 else [{"name": f"label {k + 1}"} for k in range(count)]
+    elif any(isinstance(name, str) for name in _get(document, "classes", list)):
+        labels = [label | {"values": sorted(set(map(str, document["classes"])))}]
+    else:
+        labels = [label]
+    settings, columns = _get(document, "settings", dict), _list(document, "columns", dict)
+    one_scale = all(
+        (c.get("centre"), c.get("spread")) == (0, columns[0].get("spread")) for c in columns
+    )
+    return document | {
+        "version": 2,
+        "label_columns": labels,
+        "pixels": settings.get("scale") is True and len(columns) >= FEWEST_PIXELS and one_scale,
+        "settings": settings | SETTINGS_NEW_IN_2,
+    }
 
 
 def _saved(document: dict[str, Any]) -> Saved:
     if _get(document, "version", int) == 1:
         document = _from_version_1(document)
     _require(_get(document, "version", int) == VERSION, "Its version is not one that exists.")
-    network, encoder = _network(_get(document, "network", dict)), _encoder(document)
-    targets = _targets(document)
+    network, targets = _network(_get(document, "network", dict)), _targets(document)
+    given = _get(document, "settings", dict)
+    _require(given.keys() >= set(Settings._fields), "Some of its settings are missing.")
+    settings = checked_settings(
+        {k: _as_setting(k, given[k]) for k in Settings._fields}, targets.output
+    )
+    encoder = _encoder(document, settings.scale)
     inputs, *_, outputs = network.sizes
     _require(inputs == encoder.width, "Its columns do not match the network's inputs.")
     _require(outputs == targets.width, "Its classes or targets do not match the network's outputs.")
-    settings = _get(document, "settings", dict)
-    _require(settings.keys() >= set(Settings._fields), "Some of its settings are missing.")
-    return Saved(
-        network,
-        encoder,
-        targets,
-        checked_settings(
-            {k: _as_setting(k, v) for k, v in settings.items() if k in Settings._fields},
-            targets.output,
-        ),
-        [_epoch(epoch) for epoch in _list(document, "history", dict)],
-        None if document.get("label") is None else _get(document, "label", str),
-        _list(document, "source_columns", str),
-    )
+    history = [_epoch(epoch) for epoch in _list(document, "history", dict)]
+    named = document.get("label") is not None and _get(document, "label", str)
+    label_names = [field.name for field in encoder.schema.labels] if named else []
+    return Saved(network, encoder, targets, settings, history, label_names)
 
 
 def _network(part: dict[str, Any]) -> Network:
@@ -168,15 +192,30 @@ def _network(part: dict[str, Any]) -> Network:
     return network
 
 
-def _encoder(document: dict[str, Any]) -> Encoder:
-    parts = _list(document, "columns", dict)
+def _encoder(document: dict[str, Any], scaled: bool) -> Encoder:
+    parts, pixels = _list(document, "columns", dict), _get(document, "pixels", bool)
     named = any(part.get("name") is not None for part in parts)
-    names = [_get(part, "name", str) for part in parts] if named else None
-    _require(not names or len(set(names)) == len(names), "Two columns have the same name.")
-    return Encoder([_column(part) for part in parts], names)
+    names = [_get(part, "name", str) if named else numbered(j) for j, part in enumerate(parts)]
+    _require(len(set(names)) == len(names), "Two columns have the same name.")
+    columns = [_column(part) for part in parts]
+    scales = {c[1:] if isinstance(c, Numbers) else None for c in columns}
+    _require(not pixels or (len(scales) == 1 and None not in scales), "Its pixels differ in scale.")
+    features = [field_for(_field(n, part), c, scaled) for n, part, c in zip(names, parts, columns)]
+    labels = [_field(_get(p, "name", str), p) for p in _list(document, "label_columns", dict)]
+    _require(bool(labels), "'label_columns' is empty.")
+    task = "regression" if document["task"] == "regression" else "classification"
+    schema = Schema(features, labels, task, _list(document, "source_columns", str))
+    return Encoder(columns, names if named else None, schema, pixels)
 
 
-def _column(part: dict[str, Any]) -> Column:
+def _field(name: str, part: dict[str, Any]) -> Field:
+    reading: dict[str, Any] = {k: _get(part, k, kind) for k, kind in READING.items() if k in part}
+    reading["missing"] = tuple(_list(part, "missing", str)) if "missing" in part else ()
+    _require(reading.get("decimal", "") in ("", ".", ","), "A decimal mark is wrong.")
+    return Field(name, _list(part, "values", str) if "values" in part else None, **reading)
+
+
+def _column(part: dict[str, Any]) -> Numbers | Categories:
     if "values" not in part:
         return _numbers(part)
     fill, values = _get(part, "fill", str), _list(part, "values", str)

@@ -1,9 +1,11 @@
 """Training's progress: one updating line on a terminal, a few plain lines in a log."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
+from typing import TextIO
 
 from ..text import counted, printable
 from .loop import Epoch
@@ -15,8 +17,15 @@ FIRST_GAP, LONGEST_GAP = 2.0, 120.0  # seconds between lines in a log; the gap d
 
 def tell(*lines: str) -> None:
     """Print notes, which are no part of the result."""
-    for line in lines:
-        print(printable(line), file=sys.stderr, flush=True)
+    show("".join(printable(line) + "\n" for line in lines), sys.stderr)
+
+
+def show(text: str, stream: TextIO) -> None:
+    """Print at once. If the reader has gone, as `head` does, the work goes on without it."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class ProgressLine:

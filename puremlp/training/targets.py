@@ -1,7 +1,7 @@
 """From labels to the targets that a network trains on, and from its outputs back."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -10,7 +10,7 @@ from .. import limits
 from ..core.errors import PuremlpError
 from ..core.losses import argmax, one_hot
 from ..core.shapes import Matrix, Vector
-from ..data.cells import category, read_cell
+from ..data.cells import match, read_cell
 from .encoding import Numbers, standardised
 from .inputs import as_labels, as_python
 from .metrics import accuracy, r_squared
@@ -47,30 +47,31 @@ class Classes:
     def width(self) -> int:
         return len(self.labels)
 
+    def unit_names(self, label_names: list[str]) -> list[str]:
+        """What each output unit stands for."""
+        return list(map(str, self.labels))
+
     def match(self, y: Any) -> list[Any]:
         """Each label as the model's own class. One that is no class stays as it is."""
-        own = {_typed(label): label for label in self.labels} | {k: k for k in self.labels}
-        return [own.get(label, own.get(_typed(label), label)) for label in as_labels(y)]
+        labels = _checked_labels(as_labels(y))
+        own = match(labels, self.labels)
+        is_text = {isinstance(label, str) for label in self.labels}
+        if labels and not own and is_text.isdisjoint(isinstance(label, str) for label in labels):
+            raise PuremlpError(
+                f"The model's labels are like {self.labels[0]!r}, but these are like {labels[0]!r}."
+            )
+        return [own.get(label, label) for label in labels]
 
     def encode(self, y: list[Any]) -> list[Any]:
         """One-hot rows. A label that training never saw has no target: None."""
-        targets: dict[Any, Vector | None] = {
-            label: one_hot(k, self.width) for k, label in enumerate(self.labels)
-        }
-        is_text = {isinstance(label, str) for label in self.labels}
-        if is_text.isdisjoint(isinstance(label, str) for label in _checked_labels(y)):
-            raise PuremlpError(
-                f"The model's labels are like {self.labels[0]!r}, but these are like {y[0]!r}."
-            )
-        spellings = {category(label): t for label, t in targets.items() if isinstance(label, str)}
-        for label in set(y) - set(targets):  # "yes" for "Yes", where training knew no "yes"
-            targets[label] = spellings.get(category(str(label)))
-        return [targets[label] for label in y]
+        labels, places = self.match(y), {label: k for k, label in enumerate(self.labels)}
+        targets = {label: one_hot(places[label], self.width) for label in places.keys() & labels}
+        return list(map(targets.get, labels))
 
     def decode(self, output: Vector) -> Any:
         return self.labels[argmax(output)]
 
-    def score(self, outputs: Matrix, targets: Matrix) -> float:
+    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
         return accuracy([t and argmax(t) for t in targets], [*map(argmax, outputs)])
 
 
@@ -101,6 +102,11 @@ class SeveralLabels:
     def width(self) -> int:
         return sum(map(_units, self.each))
 
+    def unit_names(self, label_names: list[str]) -> list[str]:
+        """What each output unit stands for, such as "carry = 1"."""
+        each = zip(label_names, self.each)
+        return [f"{name} = {label}" for name, c in each for label in c.labels[-_units(c) :]]
+
     def match(self, y: Any) -> list[Any]:
         """Each row's labels as the model's own classes."""
         columns = _label_columns(as_labels(y), len(self.each))
@@ -121,7 +127,7 @@ class SeveralLabels:
         parts = ([*islice(units, _units(classes))] for classes in self.each)
         return [c.decode([0.5, *y] if len(y) == 1 else y) for c, y in zip(self.each, parts)]
 
-    def score(self, outputs: Matrix, targets: Matrix) -> float:
+    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
         return accuracy([t and self.decode(t) for t in targets], [*map(self.decode, outputs)])
 
 
@@ -156,8 +162,8 @@ class Quantities:
         values = [a * s.spread + s.centre for a, s in zip(output, self.scales)]
         return values[0] if self.width == 1 else values
 
-    def score(self, outputs: Matrix, targets: Matrix) -> float:
-        return r_squared(outputs, targets)
+    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
+        return r_squared(list(outputs), targets)
 
 
 Targets = Classes | SeveralLabels | Quantities
@@ -178,11 +184,6 @@ def require_reachable(targets: Matrix, output: object) -> None:
                     f"A {output} output lies between {low:g} and {high:g}, so it cannot reach the "
                     f"target of row {n + 1}. Rescale the targets, or use an identity output."
                 )
-
-
-def _typed(label: Any) -> str:
-    cell = read_cell(str(label))
-    return str(label) if cell is None else category(cell)
 
 
 def _units(classes: Classes) -> int:

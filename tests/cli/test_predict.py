@@ -81,7 +81,7 @@ def test_a_new_category_or_a_gap_gets_a_prediction_and_a_note(predict):
 
 def test_a_value_in_another_unit_gets_a_note(predict):
     assert predict(TABLE)[1] == ""
-    assert "150 in 'length' on line 2" in predict([HEADER[:3], [150, 6.5, "clay"]])[1]
+    assert "line 2, column 1 ('length'): 150 is far" in predict([HEADER[:3], [150, 6.5, "clay"]])[1]
 
 
 def test_columns_can_be_copied(predict, expected):

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -61,6 +62,7 @@ def test_folds_score_every_row_and_save_a_model_of_them_all(puremlp, table):
 
 def test_a_test_file_is_read_as_the_first_one_was(puremlp, tmp_path):
     rows = [[cell.upper() for cell in reversed(row)] for row in [HEADER, *flowers(9)]]
+    rows[1:] = [[*row[:3], row[3] + "1"] for row in rows[1:]]  # lengths that training has not seen
     rows[1][0], rows[2][0] = "tulip", ""
     write(tmp_path, rows, "test.csv")
     _, out, err = puremlp(TRAIN + " --test test.csv")
@@ -70,7 +72,7 @@ def test_a_test_file_is_read_as_the_first_one_was(puremlp, tmp_path):
 
 
 def test_idx_files_serve_for_training_and_testing(puremlp, tmp_path):
-    images, test = write_idx_pair(tmp_path), write_idx_pair(tmp_path, "t10k", 9)
+    images, test = write_idx_pair(tmp_path), write_idx_pair(tmp_path, "t10k", 9, seed=1)
     train = f"train {images.name} --epochs 10"
     assert "100.0% on 9 rows" in puremlp(f"{train} --test {test.name}").out
     write(tmp_path, [[k, *image] for image, k in zip(*strokes(6))], "digits.csv")
@@ -196,3 +198,61 @@ def test_a_score_that_cannot_exist_is_refused_before_training(puremlp, tmp_path)
     (tmp_path / "line.csv").write_text("x,y\n0.1,0.5\n0.2,0.7\n0.3,0.9\n")
     (tmp_path / "one.csv").write_text("x,y\n0.4,1.1\n")
     assert "needs at least two" in puremlp("train line.csv --test one.csv").err
+
+
+def test_two_labels_make_two_outputs(puremlp, tmp_path):
+    adder = [[a, b, a ^ b, a & b] for a in (0, 1) for b in (0, 1)]
+    write(tmp_path, [["a", "b", "sum", "carry"], *adder])
+    out = puremlp("train table.csv --label sum --label carry --save m.json --report r.html").out
+    assert "accuracy: 100.0%" in out and "For carry:" in out
+    assert puremlp("predict m.json table.csv").out == "sum,carry\n0,0\n1,0\n1,0\n0,1\n"
+    assert "p(sum = 1),p(carry = 1)" in puremlp("predict m.json table.csv --probabilities").out
+
+
+def test_two_amounts_make_one_regression(puremlp):
+    line = "train table.csv --label length --label width --epochs 60 --save m.json --folds 2 --json"
+    result = json.loads(puremlp(line + " --keep Id").out)
+    assert (result["features"], [*result["by_label"]]) == (3, ["length", "width"])
+    assert result["test_score"] > 0.8
+    assert puremlp("predict m.json table.csv").out.startswith("length,width\n1.")
+    assert "a model for each" in puremlp("train table.csv --label length --label kind").err
+
+
+@pytest.mark.parametrize("option", ["--save", "--report"])
+def test_only_a_file_of_the_same_kind_is_replaced(puremlp, tmp_path, option):
+    other = write(tmp_path, "a,b\n1,2\n", "other.csv")
+    status, _, err = puremlp(f"{TRAIN} {option} other.csv")
+    assert (status, "Training" in err, other.read_text()) == (1, False, "a,b\n1,2\n")
+    assert [puremlp(f"{TRAIN} {option} out").status for _ in range(2)] == [0, 0]
+
+
+def test_copies_cannot_raise_the_score(puremlp, tmp_path):
+    rng = Random(0)
+    rows = [[*(round(rng.random(), 4) for _ in range(8)), rng.choice("ab")] for _ in range(100)]
+    write(tmp_path, rows * 3)
+    write(tmp_path, [*rows, [*[0.5] * 8, "a"]], "test.csv")
+    train = "train table.csv --epochs 60 --l2 0 --json"
+    assert json.loads(puremlp(train).out)["test_score"] < 0.75
+    assert json.loads(puremlp(train + " --test table.csv").out)["test_score"] is None
+    assert "leaves out 100 rows that training has" in puremlp(train + " --test test.csv").err
+
+
+@pytest.mark.parametrize("options", ["", "--folds 3"])
+def test_a_repeated_truth_table_has_no_held_out_score(puremlp, tmp_path, options):
+    write(tmp_path, "a,b,y\n" + "0,0,0\n0,1,1\n1,0,1\n1,1,0\n" * 10)
+    out = puremlp(f"train table.csv {options}").out
+    assert out.startswith("Training accuracy: 100.0% on 40 rows; none were held out, since only 4")
+
+
+def test_a_remedy_is_an_option(puremlp, tmp_path):
+    write(tmp_path, [HEADER, *flowers(), ["n.d.", -200, "clay", "rose"]])
+    assert "name it with --missing" in puremlp(TRAIN).err
+    assert "2 missing cells" in puremlp(TRAIN + " --missing n.d. --missing -200").err
+
+
+@pytest.mark.parametrize("closed", ["| true", "2>&1 | true", ">&-", ">&- 2>&-"])
+def test_a_closed_output_costs_no_result(tmp_path, closed):
+    line = f"'{sys.executable}' -m puremlp {TRAIN} --save m.json --report r.html {closed}"
+    err = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert "Traceback" not in err and "Exception" not in err
+    assert load(tmp_path / "m.json").history_ and (tmp_path / "r.html").exists()

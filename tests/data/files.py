@@ -37,9 +37,9 @@ def with_column(name, cells, first=False):
     return [[cell, *row] if first else [*row, cell] for row, cell in rows]
 
 
-def strokes(n=30):
+def strokes(n=30, seed=0):
     """8 × 8 images with a bright line, whose place is the label."""
-    rng, y = Random(0), [i % 3 for i in range(n)]
+    rng, y = Random(seed), [i % 3 for i in range(n)]
     lit = [range(16 * k + 9, 16 * k + 15) for k in y]
     return [[rng.randint(100, 255) * (j in line) for j in range(64)] for line in lit], y
 
@@ -49,9 +49,9 @@ def idx(sizes, numbers=None):
     return struct.pack(f">HBB{len(sizes)}I", 0, 8, len(sizes), *sizes) + content
 
 
-def write_idx_pair(folder, prefix="train", n=30):
+def write_idx_pair(folder, prefix="train", n=30, seed=0):
     """Write the strokes under MNIST's names, and return the path of the images."""
-    X, y = strokes(n)
+    X, y = strokes(n, seed)
     write(folder, idx([n], y), f"{prefix}-labels-idx1-ubyte")
     pixels = [pixel for image in X for pixel in image]
     return write(folder, idx([n, 8, 8], pixels), f"{prefix}-images-idx3-ubyte")

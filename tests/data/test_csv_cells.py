@@ -46,7 +46,7 @@ def test_written_numbers_get_their_value(tmp_path, cells, numbers):
     ],
 )
 def test_a_number_with_two_readings_needs_the_decimal_option(tmp_path, cells, point, comma):
-    with pytest.raises(PuremlpError, match=r"line \d, column 1 \('value'\).*--decimal"):
+    with pytest.raises(PuremlpError, match=r"line \d, column 1 \('value'\).*decimal='point'"):
         read_column(tmp_path, cells)
     assert read_column(tmp_path, cells, decimal="point")[0][0] == point
     assert read_column(tmp_path, cells, decimal="comma")[0][0] == comma
@@ -129,15 +129,23 @@ def test_pixels_are_bytes_and_share_one_scale(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [(["5,1", "4,9"], [5.1, 4.9]), (["$5", "$6"], [5, 6]), (["12%", "7%"], [0.12, 0.07])],
+)
+def test_the_library_reads_written_numbers_as_a_file_does(cells, numbers):
+    rows = [[cell] for cell in cells]
+    assert Classifier(epochs=0, scale=False).fit(rows, [0, 1]).encode(rows) == [
+        [n] for n in numbers
+    ]
+
+
+@pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (["5,1", "4,9", "5,1"], "Row 1, column 1: '5,1' is a number written as text"),
-        (["870", "1,234", "1,234"], "Row 2, column 1: '1,234' is a number written as text"),
-        (["$5", "$6", "$5"], "number written as text"),
-        (["12%", "7%", "12%"], "number written as text"),
+        (["870", "1,234", "1,234"], "Row 2, column 1: '1,234' can be 1234 or 1.234"),
         (["2024-03-01", "2024-03-02", "2024-03-01"], "is a date"),
     ],
 )
-def test_the_library_makes_no_categories_of_written_numbers(cells, message):
+def test_the_library_makes_no_categories_of_doubtful_numbers_or_dates(cells, message):
     with pytest.raises(PuremlpError, match=message):
         Classifier(epochs=0).fit([[cell] for cell in cells], [0, 1, 0])

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from puremlp import PuremlpError, read_csv
+from puremlp.data.csv_file import describe
 from puremlp.data.roles import LabelNeeded
-from puremlp.data.summary import describe
 
 from .files import HEADER, flowers, strokes, with_column, write
 
@@ -118,7 +118,7 @@ def test_a_clear_label_is_chosen(tmp_path, case):
 
 @pytest.mark.parametrize("case", UNCLEAR)
 def test_an_unclear_label_stops_with_the_columns(tmp_path, case):
-    with pytest.raises(LabelNeeded, match=r"--label\.\n.*columns") as stop:
+    with pytest.raises(LabelNeeded, match=r"label=\.\n.*columns") as stop:
         read_csv(write(tmp_path, UNCLEAR[case]))
     assert len(stop.value.columns) == len(UNCLEAR[case][0])
 

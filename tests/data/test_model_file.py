@@ -11,6 +11,8 @@ from .files import write
 
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
 VERSION_2 = Path(__file__).with_name("model-version-2.json")
+# Models that puremlp 0.1.0 saved, each with what it predicted for some rows and for a file.
+RELEASED = json.loads(Path(__file__).with_name("saved-by-0.1.0.json").read_text("utf-8"))
 
 
 def test_a_version_1_file_still_opens():
@@ -20,8 +22,27 @@ def test_a_version_1_file_still_opens():
     assert model.predict_proba([[5, "clay"]])[0][1] == pytest.approx(1 / (1 + math.exp(-3)))
 
 
+@pytest.mark.parametrize("case", RELEASED, ids=lambda case: case["name"])
+def test_a_version_1_file_predicts_what_it_did(tmp_path, case):
+    path, table = (
+        write(tmp_path, json.dumps(case["model"]), "m.json"),
+        write(tmp_path, case["file"]),
+    )
+    load(path).save(tmp_path / "again.json")
+    for model in (load(path), load(tmp_path / "again.json")):
+        answer = getattr(model, "predict_proba", model.predict)
+        for rows, then in [(case["rows"], "for rows"), (model.read(table)[0], "for file")]:
+            assert answer(rows) == [pytest.approx(p, rel=1e-12) for p in case[then]]
+        assert (model.label_name_, model.source_columns_) == (
+            case["model"]["label"],
+            case["model"]["source_columns"],
+        )
+        assert [epoch._asdict() for epoch in model.history_] == case["model"]["history"]
+        assert model.settings_._asdict().items() >= case["model"]["settings"].items()
+
+
 def test_the_format_has_not_changed_without_a_new_version(tmp_path):
-    load(VERSION_1).save(tmp_path / "again.json")
+    load(VERSION_2).save(tmp_path / "again.json")
     assert (tmp_path / "again.json").read_text() == VERSION_2.read_text()
 
 
@@ -93,8 +114,9 @@ def places(value):
 
 
 @pytest.mark.parametrize("junk", [{"a": 1}, [[None]], 10**400], ids=["object", "list", "huge"])
-def test_junk_in_any_place_is_refused(tmp_path, junk):
-    document = json.loads(VERSION_1.read_text())
+@pytest.mark.parametrize("path", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_junk_in_any_place_is_refused(tmp_path, path, junk):
+    document = json.loads(path.read_text())
     for part, key in places(document):
         if junk == 10**400 and isinstance(part[key], int | str):
             continue  # it can be a seed, or a class

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 import pytest
@@ -39,3 +40,14 @@ def test_folds_hold_each_row_out_once(stratify):
 def test_an_impossible_number_of_folds_is_refused(k):
     with pytest.raises(PuremlpError, match="between 2 and the 100 rows"):
         folds(X, Y, k)
+
+
+def test_copies_of_a_row_stay_on_one_side():
+    rows = [[n, math.nan if n % 2 else None, -1 - n % 2] for n in range(100)] * 3
+    for (X_train, _), (X_held, _) in (hold_out(rows, Y * 3), *folds(rows, Y * 3, 5)):
+        assert len(X_held) == 60
+        assert {row[0] for row in X_train}.isdisjoint(row[0] for row in X_held)
+
+
+def test_rows_with_one_hash_are_no_copies():
+    assert len(hold_out([[-1], [-2]], [0.5, 1.5], share=0.5).held_out[0]) == 1

@@ -65,7 +65,7 @@ def test_another_width_is_refused_with_both_widths():
         ([[1], ["oops"], [3]], [0, 1, 0], "Row 2, column 1: 'oops'"),
         ([[1], [[2, 3]]], [0, 1], "Row 2, column 1: .* not a list"),
         ([1, 2], [0, 1], "Row 1 of X .* brackets"),
-        ([{"a": 1}, {"a": 2}], [0, 1], "Row 1 of X is of type dict"),
+        ([{"a": 1}, {"b": 2}], [0, 1], "Row 2 has no column 'a'"),
         ("iris.csv", [0], "X is of type str"),
         ([[1], [2]], None, "y is of type NoneType"),
         ([[1], [2]], [0, None], "Row 2 has no label"),

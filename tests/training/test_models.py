@@ -72,8 +72,9 @@ def test_held_out_rows_do_not_change_training():
 def test_a_class_that_training_never_saw_counts_as_wrong():
     model = Classifier(epochs=20).fit(X, y)
     assert model.score([X[0], X[0]], [y[0], 9]) == 0.5
-    with pytest.raises(PuremlpError, match="like 0, but these are like '0'"):
-        model.score(X, list(map(str, y)))
+    assert model.score(X, list(map(str, y))) == model.score(X, y)
+    with pytest.raises(PuremlpError, match="like 0, but these are like 'a'"):
+        model.score(X, ["abc"[k] for k in y])
 
 
 def test_labels_are_scored_in_any_case():
@@ -108,8 +109,8 @@ def test_a_regressor_predicts_several_numbers_in_their_own_units():
 def test_categories_and_gaps_are_encoded_from_the_training_rows():
     rows = [[1, "Red"], [3, " red"], [None, "blue"], ["?", ""]]
     model = Classifier(epochs=0).fit(rows, [0, 1, 0, 1])
-    assert model.encode(rows) == [[-1, 0, 1], [1, 0, 1], [0, 1, 0], [0, 0, 1]]
-    assert model.encode([[math.nan, "BLUE"], [5, "green"]]) == [[0, 1, 0], [3, 0, 0]]
+    assert model.encode(rows) == [[-1, 0, 0, 1], [1, 0, 0, 1], [0, 0, 1, 0], [0, 1, 0, 0]]
+    assert model.encode([[math.nan, "BLUE"], [5, "green"]]) == [[0, 0, 1, 0], [3, 0, 0, 0]]
 
 
 def test_a_constant_column_is_harmless():

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from puremlp import Classifier, PuremlpError, Regressor, datasets, read_csv
+from puremlp.data.csv_file import describe
 from puremlp.data.roles import LabelNeeded
-from puremlp.data.summary import describe
 from puremlp.data.table import Labels, Rows
 from puremlp.training.split import Pair, hold_out
 

@@ -30,9 +30,8 @@ class Edit(NamedTuple):
 
 def script(choices: Choices, problem: Problem, model: Model, edits: list[Edit]) -> str:
     source = {"file": ", read_csv", "blank": ""}.get(choices.data, ", datasets")
+    source += ", hold_out" if problem.held_out or problem.surplus else ""
     imports = [f"from puremlp import {type(model).__name__}{source}"]
-    if problem.held_out or problem.surplus:
-        imports.append("from puremlp.training.split import hold_out")
     settings = {**model.get_params(), "epochs": len(model.history_)}
     building = [
         f"model = {type(model).__name__}(",
