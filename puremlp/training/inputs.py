@@ -74,7 +74,7 @@ def as_pair(X: Any, y: Any) -> tuple[Rows, Labels]:
 
 def column_names(X: Any) -> list[str] | None:
     """The names of X's columns, if it has any."""
-    return as_rows(X).columns or None
+    return names if are_named(names := as_rows(X).columns) else None
 
 
 def schema_of(rows: Rows) -> Schema | None:
