@@ -14,7 +14,7 @@ from .training.split import hold_out
 if TYPE_CHECKING:
     from .data.csv_file import read_csv
     from .data.idx_file import read_idx
-    from .tutor.check import check
+    from .tutor.check import check, check_gradients
     from .tutor.explain import explain
 
 __version__ = "0.1.0"
@@ -28,6 +28,7 @@ __all__ = [
     "PuremlpError",
     "Regressor",
     "check",
+    "check_gradients",
     "datasets",
     "explain",
     "hold_out",
@@ -39,6 +40,7 @@ __all__ = [
 # Imported on first use, which keeps `import puremlp` quick, above all in a browser.
 _HOMES = {
     "check": ".tutor.check",
+    "check_gradients": ".tutor.check",
     "explain": ".tutor.explain",
     "read_csv": ".data.csv_file",
     "read_idx": ".data.idx_file",

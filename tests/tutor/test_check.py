@@ -1,19 +1,22 @@
 """`check`, on the functions in learners.py, which were written without the catalogue."""
 
+import math
 import re
 from itertools import combinations, cycle
+from pathlib import Path
 
 import pytest
 
-from puremlp import PuremlpError, check
+from puremlp import Activation, Loss, PuremlpError, check
 from puremlp.core import batch
 from puremlp.core.activations import ELEMENTWISE
-from puremlp.core.network import Layer, Network
-from puremlp.tutor.check import check_source, starter
-from puremlp.tutor.check.catalogue import CATALOGUE, OVERFLOW
+from puremlp.core.matrix import transpose
+from puremlp.core.network import OUTPUTS, Layer, Network
+from puremlp.tutor.check import check_source, mistakes, starter
 from puremlp.tutor.check.trials import entries, trials
 
 from .learners import BATCH_LISTS, BATCH_NUMPY, HARMLESS, SCALAR_LOOPS, STYLES, written
+from .submissions import COLUMN_BIASES, ROWS_WITH_TRAINING, SUBMISSIONS, edited
 
 each_style = pytest.mark.parametrize("style", STYLES.values(), ids=list(STYLES))
 each_activation = pytest.mark.parametrize("activation", ELEMENTWISE)
@@ -61,11 +64,12 @@ def test_any_slope_at_the_kink_passes(slope):
 
 @pytest.mark.parametrize("one_record", [False, True])
 def test_trials_have_relus_on_both_sides_of_the_kink_and_none_near_it(one_record):
-    for network, X, _, _ in trials("relu", one_record):
-        z = entries(batch.forward(network, X)[0].Z)
+    for layers, X, _, _ in trials(one_record, False):
+        z = entries(batch.forward(Network(layers, "relu"), X)[0].Z)
         assert min(z) < 0 < max(z) and min(map(abs, z)) > 0.01
 
 
+@pytest.mark.slow
 @each_style
 def test_each_mistake_is_named(style):
     activations = cycle(ELEMENTWISE)
@@ -79,8 +83,125 @@ def test_each_mistake_is_named(style):
                 assert report.ok == (not expected) and not report.unknown
 
 
-def test_every_name_in_the_catalogue_has_been_written_by_hand():
-    assert {mistake.name for mistake in [*CATALOGUE, OVERFLOW]} == set(BATCH_NUMPY.mistakes)
+def test_every_mistake_has_a_submission_that_makes_it_and_a_row_in_the_guide():
+    known = [*mistakes.CATALOGUE, *vars(mistakes).values()]
+    names = {mistake.name for mistake in known if isinstance(mistake, mistakes.Mistake)}
+    assert names == {name for s in [BATCH_NUMPY, *SUBMISSIONS.values()] for name in s.mistakes}
+    guide = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
+    assert names == set(re.findall(r"^\| `([a-z]+-[a-z-]+)` \|", guide, re.MULTILINE))
+
+
+each_submission = pytest.mark.parametrize("submission", SUBMISSIONS.values(), ids=list(SUBMISSIONS))
+
+
+@each_submission
+def test_a_right_submission_is_told_which_network_it_is_for(submission):
+    report = check_source(submission.source)
+    assert report.ok and report.summary == f"Right, for {submission.network}."
+
+
+@each_submission
+def test_a_wrong_submission_has_its_mistake_named(submission):
+    for name, edits in submission.mistakes.items():
+        for edit in edits:
+            report = check_source(edited(submission.source, edit))
+            assert report.mistakes == [name] and not report.unknown and not report.ok, edit
+
+
+def by_the_core(*parts, rows=False):
+    def gradients(W1, b1, W2, b2, X, Y):
+        turn = transpose if rows else list
+        network = Network([Layer(turn(W1), b1), Layer(turn(W2), b2)], *parts)
+        first, second = batch.backward(network, batch.forward(network, turn(X)), turn(Y))
+        return turn(first.W), first.b, turn(second.W), second.b
+
+    return gradients
+
+
+@each_activation
+def test_every_network_of_the_library_is_worked_out(activation):
+    ends = [(output, loss) for loss, outputs in OUTPUTS.items() for output in outputs]
+    for (output, loss), form in zip(ends, cycle(["batch", "rows"])):
+        function = by_the_core(activation, output, loss, rows=form == "rows")
+        left_out, given = check(function), check(function, form, activation, output, loss)
+        assert left_out.ok and given.ok and left_out.summary == given.summary
+
+
+@pytest.mark.parametrize(
+    ("asked", "demand"),
+    [
+        ({"activation": "tanh"}, "tanh units"),
+        ({"output": "softmax"}, "softmax outputs"),
+        ({"loss": "binary_cross_entropy"}, "binary cross-entropy"),
+        ({"form": "batch"}, "the batch form"),
+    ],
+)
+def test_code_that_is_right_for_another_network_is_told_so(asked, demand):
+    report = check_source(ROWS_WITH_TRAINING.source, **asked)
+    assert not report.ok and not report.mistakes and not report.unknown
+    assert report.summary.startswith(f"Right, for {ROWS_WITH_TRAINING.network}")
+    assert report.summary.endswith(f"But the check asked for {demand}.")
+
+
+def test_a_loss_that_is_asked_for_is_the_lessons_own():
+    report = check_source(SUBMISSIONS["mean_squared_error"].source, loss="squared_error")
+    assert not report.ok and not report.mistakes and "mean squared error. But" in report.summary
+
+
+def softplus(z):
+    return math.log1p(math.exp(z))
+
+
+def quartic(y, t):
+    return sum((a - b) ** 4 for a, b in zip(y, t))
+
+
+SOFTPLUS = Activation(softplus, lambda z: 1 / (1 + math.exp(-z)))
+QUARTIC = Loss(quartic, lambda y, t: [4 * (a - b) ** 3 for a, b in zip(y, t)])
+
+
+def test_parts_of_ones_own_can_be_asked_for():
+    function = by_the_core(SOFTPLUS, SOFTPLUS, QUARTIC)
+    report = check(function, activation=SOFTPLUS, output=SOFTPLUS, loss=QUARTIC)
+    assert (
+        report.ok and report.summary == "Right, for softplus units, softplus outputs and quartic."
+    )
+    assert check(by_the_core("tanh", "softmax", QUARTIC), loss=QUARTIC).ok
+    assert check(by_the_core("relu"), activation=ELEMENTWISE["relu"]).ok
+    slip = by_the_core(Activation(softplus, softplus))
+    assert check(slip, activation=SOFTPLUS).mistakes == ["activation-for-derivative"]
+
+
+def test_a_wrong_slope_in_ones_own_activation_is_not_taken_on_trust():
+    wrong = Activation(softplus, math.tanh)
+    assert not check(by_the_core(wrong), activation=wrong).ok
+
+
+def test_right_code_for_a_network_that_is_not_known_is_not_called_a_mistake():
+    report = check(by_the_core(SOFTPLUS))
+    assert not report.ok and report.summary.startswith("Not recognised")
+    assert "mistake" not in str(report)
+
+
+def test_an_unshifted_softmax_keeps_its_four_flags():
+    report = check_source(edited(COLUMN_BIASES.source, (" - np.max(Z, axis=0, keepdims=True)", "")))
+    assert report.mistakes == ["softmax-overflow"] and not report.ok and all(report.right.values())
+
+
+def test_a_function_that_is_random_does_not_pass():
+    dropout = ("np.maximum(Z1, 0)", "np.maximum(Z1, 0) * np.random.rand(*Z1.shape)")
+    report = check_source(edited(COLUMN_BIASES.source, dropout))
+    assert not report.ok and not report.mistakes and "different each time" in words(report)
+
+
+def test_a_functions_prints_are_shown_once(capsys):
+    check_source(edited(COLUMN_BIASES.source, ("    return dW1", "    print(m)\n    return dW1")))
+    assert capsys.readouterr().out == "7\n"
+
+
+def test_a_crash_is_shown_for_the_arguments_that_the_code_expects():
+    report = check_source(edited(COLUMN_BIASES.source, ("dZ1.dot(X.T)", "dZ1.dot(XT)")))
+    assert report.summary == "Your function failed: NameError: name 'XT' is not defined"
 
 
 # One of each of these pairs hides the other, or the two cancel.
@@ -92,6 +213,7 @@ HIDDEN = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [BATCH_NUMPY, BATCH_LISTS], ids=["numpy", "lists"])
 def test_two_mistakes_together_are_both_named(style):
     for pair in combinations(style.mistakes, 2):
@@ -117,12 +239,13 @@ def test_two_mistakes_in_the_scalar_form(pair):
     assert set(report.mistakes) == set(pair) and not report.unknown
 
 
+@pytest.mark.slow
 @each_style
 def test_an_unknown_mistake_gets_no_name(style):
     for edit, activation in zip(style.unknown, cycle(["relu", "tanh", "sigmoid"])):
         report = report_on(style, edit, activation=activation)
         assert report.unknown and not report.ok and report.mistakes == [], edit
-        assert "unknown" in str(report)
+        assert "unknown" in report.summary
 
 
 def test_a_known_mistake_is_named_beside_an_unknown_one():
@@ -157,13 +280,10 @@ def test_the_worst_entry_is_shown_in_the_learners_layout(style, edit, place):
 @pytest.mark.parametrize(
     ("edit", "clue"),
     [
-        ([("g(Z1)\n    Z2", "np.maximum(Z1, 0)\n    Z2")], 'say activation="relu"'),
-        ([("W2 @ A1", "W2.T @ A1"), ("W2.T @ dZ2", "W2 @ dZ2")], "transpose the second layer's"),
-        ([("W1 @ X", "W1.T @ X"), ("W2 @ A1", "W2.T @ A1")], "transpose both layers'"),
-        ([("X.shape[1]", "X.shape[0]")], "1.75 times the right answer"),
-        ([("X.shape[1]", "Y.size")], "look at what you divide by"),
+        ([("(A2 - Y)", "(A2 - Y) * 3")], "3 times the right answer"),
+        ([("(A2 - Y)", "(A2 + Y)")], "look at the forward pass"),
         ([("dg(Z1)", "dg(Z1 + 1)")], "look at the hidden delta"),
-        ([("@ A1.T", "@ Z1.T")], "turns the delta into dW2"),
+        ([("@ A1.T", "@ A1.T**2")], "turns the delta into dW2"),
         ([("return dW1", "return 0 * dW1")], "dW1 is all zeros"),
     ],
 )
@@ -236,15 +356,18 @@ def test_code_that_gives_no_gradients_is_reported(source, complaint):
     assert not report.ok and not report.mistakes and complaint in words(report)
 
 
-def test_the_form_and_activation_default_to_the_tutorials():
-    assert check_source(written(SCALAR_LOOPS, "tanh")).ok
-    assert check_source(written(BATCH_LISTS, "relu")).ok
-    assert not check_source(written(BATCH_LISTS, "tanh")).ok
-
-
 @pytest.mark.parametrize(
     "arguments",
-    [([1, 2],), (print, "matrix"), (print, ["batch"]), (print, "batch", "gelu"), (print, "")],
+    [
+        ([1, 2],),
+        (print, "matrix"),
+        (print, ["batch"]),
+        (print, ""),
+        (print, "batch", "gelu"),
+        (print, "batch", math.tanh),
+        (print, "batch", "tanh", "tanh", "cross_entropy"),
+        (print, None, None, None, "hinge"),
+    ],
 )
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(PuremlpError):
@@ -259,6 +382,14 @@ ANSWERS = {
         "hadamard(matmul(transpose(W2), dZ2), apply(G_derivative, Z1))",
         "scale(1 / m, matmul(dZ1, transpose(X)))",
         "[total / m for total in row_sums(dZ1)]",
+    ],
+    "rows": [
+        "subtract(A2, Y)",
+        "scale(1 / m, matmul(transpose(A1), dZ2))",
+        "[total / m for total in row_sums(transpose(dZ2))]",
+        "hadamard(matmul(dZ2, transpose(W2)), apply(G_derivative, Z1))",
+        "scale(1 / m, matmul(transpose(X), dZ1))",
+        "[total / m for total in row_sums(transpose(dZ1))]",
     ],
     "scalar": [
         "[y[j] - t[j] for j in outputs]",

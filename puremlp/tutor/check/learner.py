@@ -1,38 +1,84 @@
-"""Running a learner's code, reading what it returns, and pointing at their own lines."""
+"""Handing a trial to a learner's `gradients` function as it expects, and reading its answer."""
 
-import ast
 import inspect
-import linecache
 import math
+import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from copy import deepcopy
-from textwrap import dedent
-from traceback import walk_tb
-from types import ModuleType
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import product
 from typing import Any, NamedTuple
 
 from ...core.errors import PuremlpError
-from ...core.matrix import transpose
-from ...core.scalar import swap_layout
+from ...core.losses import argmax
+from ...core.matrix import subtract, transpose
 from ...core.shapes import Matrix, shape
 from ...training.inputs import as_python
-from .forms import GRADIENTS, Form
-from .trials import Trial, column
+from .forms import BATCH, FORMS, GRADIENTS, PLACES, SCALAR, Form
+from .source import Crash, Function, call, lines_of
+from .trials import Trial, column, entries, trials
 
-Function = Callable[..., Any]
-Lines = list[tuple[str, str]]
+UNWRITTEN = "not written yet"
+ARGUMENTS = ["w1", "b1", "w2", "b2", "x", "y"]
+CLOSE = 1e-5  # leaves room for 32-bit floats, and for an epsilon
 
-LONGEST = 300  # characters quoted from a line or an error
 
+class Convention(NamedTuple):
+    """What a function expects of its arguments, beyond its form."""
 
-class Crash(NamedTuple):
-    """An error, and the learner's lines that led to it, each as ("line 7", its text)."""
+    form: Form
+    arrays: bool = False  # NumPy's, in place of lists
+    two_dimensional: bool = False  # a vector is a matrix of one column, or of one row
+    labels: bool = False  # class numbers, in place of one-hot targets
+    transposed: bool = False  # the weights lie the other way round, as in X @ W.T
+    one_output: bool = False
 
-    error: str
-    lines: Lines
+    @property
+    def trials(self) -> list[Trial]:
+        return trials(self.form is SCALAR, self.one_output)
+
+    @property
+    def inputs_first(self) -> bool:
+        """Whether W is inputs × units."""
+        return (self.form is BATCH) == self.transposed
+
+    @property
+    def in_columns(self) -> bool:
+        """Whether a record, and so a bias, stands as a column."""
+        return not self.inputs_first if self.form is SCALAR else self.form is BATCH
+
+    def arguments(self, trial: Trial) -> list[Any]:
+        def vector(v: list[float]) -> Any:
+            return v if not self.two_dimensional else column(v) if self.in_columns else [v]
+
+        def records(A: Matrix) -> Any:
+            if self.form is SCALAR:
+                return vector(entries(A))
+            return A if self.in_columns else transpose(A)
+
+        Y = records(trial.Y)
+        if self.labels:
+            Y = [int(t[0]) if self.one_output else argmax(t) for t in transpose(trial.Y)]
+            Y = Y[0] if self.form is SCALAR else Y
+        layers = [(transpose(W) if self.inputs_first else W, vector(b)) for W, b in trial.layers]
+        values = [*layers[0], *layers[1], records(trial.X), Y]
+        if self.arrays:
+            return [sys.modules["numpy"].array(v) if isinstance(v, list) else v for v in values]
+        return values
+
+    def __str__(self) -> str:
+        details = {
+            f"the {self.form.name} form": True,
+            "NumPy arrays" if self.arrays else "lists": True,
+            f"each bias a {'column' if self.in_columns else 'row'}": self.two_dimensional,
+            f"weights as {'inputs × units' if self.inputs_first else 'units × inputs'}": (
+                self.transposed
+            ),
+            "labels in place of one-hot targets": self.labels,
+            "a single output": self.one_output,
+        }
+        return ", ".join(detail for detail, holds in details.items() if holds)
 
 
 class Result(NamedTuple):
@@ -40,107 +86,146 @@ class Result(NamedTuple):
 
     numbers: Matrix | None
     flaw: str = ""
+    is_flat: bool = False
+    accumulates: bool = False  # then `numbers` is what each call adds
+    varies: bool = False  # from call to call, in some other way
 
 
-def run(function: Function, form: Form, trial: Trial) -> list[Result] | Crash:
-    """Call the function on copies of the trial's lists, so that it may change them freely."""
-    (W1, b1), (W2, b2) = trial.network.layers
-    arguments = [W1, b1, W2, b2, trial.X, trial.Y]
-    if form.name == "scalar":
-        (x,), (t,) = transpose(trial.X), transpose(trial.Y)
-        arguments = [swap_layout(W1), b1, swap_layout(W2), b2, x, t]
-    try:
-        with warnings.catch_warnings(action="ignore"):  # NumPy's, when a trial overflows
-            returned = function(*deepcopy(arguments))
-            returned = _nested_lists(list(returned) if isinstance(returned, Iterator) else returned)
-    except (Exception, SystemExit) as error:
-        return crash(error)
-    if not isinstance(returned, list) or len(returned) != len(GRADIENTS):
-        got = f"{len(returned)} values" if isinstance(returned, list) else _kind(returned)
-        wanted = ", ".join(form.results)
-        return Crash(f"It returned {got}, and must return four: {wanted}.", lines_of(function))
-    return [_result(*each, form) for each in zip(returned, GRADIENTS, trial.measured)]
+class Learner:
+    """A function, and a way to call it. `order` says where it returns each gradient."""
+
+    def __init__(self, function: Function, convention: Convention) -> None:
+        self.function, self.convention, self.order = function, convention, list(PLACES)
+        outcomes = [(trial, self.run(trial)) for trial in convention.trials]
+        self.runs = [(trial, out) for trial, out in outcomes if not isinstance(out, Crash)]
+        self.crashes = [(trial, out) for trial, out in outcomes if isinstance(out, Crash)]
+
+    def call(self, trial: Trial) -> Any:
+        """What the function returns, or its `Crash`. Its arguments go by name where they can."""
+        values, names = self.convention.arguments(trial), argument_names(self.function)
+        if sorted(names := [*map(_plain, names)]) == sorted(ARGUMENTS):
+            values = [values[ARGUMENTS.index(name)] for name in names]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # NumPy's, when a trial overflows
+            return call(self.function, *values)
+
+    def run(self, trial: Trial) -> list[Result] | Crash:
+        """The four gradients. Three calls show whether one of them leaves anything to the next."""
+        calls = []
+        for _ in range(3):
+            if isinstance(outcome := self._read(self.call(trial), trial), Crash):
+                return outcome
+            calls.append(outcome)
+        return [_settled(*results) for results in zip(*calls)]
+
+    def _read(self, returned: Any, trial: Trial) -> list[Result] | Crash:
+        if isinstance(returned, Crash):
+            return returned
+        values = _nested_lists(_in_a_row(returned))
+        if not isinstance(values, list) or len(values) != len(GRADIENTS):
+            got = f"{len(values)} values" if isinstance(values, list) else _kind(values)
+            wanted = ", ".join(self.convention.form.results)
+            words = f"It returned {got}, and must return four: {wanted}."
+            return Crash(words, lines_of(self.function), (sys.maxsize,))
+        counts, needed = [*map(_count, values)], [n * m for n, m in trial.shapes]
+        if sorted(counts) == sorted(needed) and len(set(needed)) == len(needed):
+            self.order = [counts.index(count) for count in needed]
+        return [self._result(values[self.order[k]], k, *trial.shapes[k]) for k in PLACES]
+
+    def _result(self, value: Any, k: int, units: int, inputs: int) -> Result:
+        if value is None or value is ...:
+            return Result(None, UNWRITTEN)
+        is_flat = isinstance(value, list) and not any(isinstance(entry, list) for entry in value)
+        rows = [value] if is_flat else value if isinstance(value, list) else [[value]]
+        try:
+            height, width = shape(rows)
+            numbers = [[float(entry + 0.0) for entry in row] for row in rows]
+        except (PuremlpError, TypeError, OverflowError):
+            return Result(None, "not a list of numbers, nor a list of equally long rows of them")
+        if not all(map(math.isfinite, entries(numbers))):
+            return Result(None, "not finite: it holds infinity or NaN")
+
+        got = f"a list of {width}" if is_flat else f"{height} × {width}"
+        got = got if isinstance(value, list) else "one number"
+        if GRADIENTS[k][1] == "db":
+            wanted = f"a list of {units}"
+            turned = height == 1 or (width > 1 and not self.convention.in_columns)
+        else:
+            turned = self.convention.inputs_first and not (is_flat and units == 1)
+            wanted = f"{inputs} × {units}" if turned else f"{units} × {inputs}"
+        numbers = transpose(numbers) if turned else numbers
+        fits = shape(numbers) == (units, inputs)
+        flaw = "" if fits else f"the wrong shape: {got}, where {wanted} is needed"
+        return Result(numbers, flaw, is_flat)
 
 
-@contextmanager
-def module_for(source: str, filename: str) -> Iterator[dict[str, Any]]:
-    """A namespace in which to run the source. It is not `__main__`, and its lines can be quoted."""
-    module = ModuleType("_puremlp_exercise")
-    module.__file__ = filename
-    linecache.cache[filename] = (
-        len(source),
-        None,
-        [s + "\n" for s in source.split("\n")],
-        filename,
-    )
-    sys.modules[module.__name__] = module
-    try:
-        yield vars(module)
-    finally:
-        sys.modules.pop(module.__name__, None)
-        linecache.cache.pop(filename, None)
-
-
-def crash(error: BaseException) -> Crash:
-    """The error, with the last lines that it passed through in the learner's own module."""
-    frames = list(walk_tb(error.__traceback__))[1:]
-    lines = [
-        _quoted(number, linecache.getline(frame.f_code.co_filename, number))
-        for frame, number in frames
-        if frame.f_globals is frames[0][0].f_globals
+def conventions(function: Function, first: Form) -> Iterator[Convention]:
+    """Every way to call the function, with the documented ones first."""
+    forms = [first, *(form for form in FORMS.values() if form is not first)]
+    containers, either = [(False, False), (True, False), (True, True)], (False, True)
+    every = [
+        Convention(form, *container, labels, transposed)
+        for transposed, form, labels, container in product(either, forms, either, containers)
     ]
-    message = str(error)
-    if isinstance(error, SyntaxError) and error.lineno and not lines:
-        lines = [_quoted(error.lineno, linecache.getline(error.filename or "", error.lineno))]
-        message = error.msg
-    return Crash(f"{type(error).__name__}: {message}"[:LONGEST], list(dict.fromkeys(lines))[-3:])
+
+    def is_a_batch_of_one(convention: Convention) -> bool:
+        return convention.form is SCALAR and convention.two_dimensional
+
+    # A batch of one hides every slip over m, so it comes last, for code that asks for one x.
+    asks_for_one = "x" in argument_names(function)
+    every = sorted(
+        (c for c in every if asks_for_one or not is_a_batch_of_one(c)), key=is_a_batch_of_one
+    )
+    for convention in every:
+        if not convention.arrays or "numpy" in sys.modules:  # code that uses it has imported it
+            yield convention
 
 
-def lines_of(function: Function, k: int | None = None) -> Lines:
-    """The function's last `return`, after the line that last set the k-th value that it names."""
+def argument_names(function: Function) -> list[str]:
     try:
-        source, first = inspect.getsourcelines(function)
-        nodes = list(ast.walk(ast.parse(dedent("".join(source)))))
-    except (OSError, TypeError, SyntaxError):  # it has no source, as at some prompts
+        return list(inspect.signature(function).parameters)[: len(ARGUMENTS)]
+    except ValueError:  # some built-in functions have no signature
         return []
-    returns = [node for node in nodes if isinstance(node, ast.Return)]
-    last = max(returns, key=lambda node: node.lineno, default=None)
-    numbers = {last.lineno if last else 1}
-    if last and k is not None and isinstance(last.value, ast.Tuple | ast.List):
-        named = {getattr(value, "id", None) for value in last.value.elts[k : k + 1]}
-        settings = [
-            node.lineno
-            for node in nodes
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in named
-        ]
-        numbers.add(max(settings, default=last.lineno))
-    return [_quoted(first + n - 1, source[n - 1]) for n in sorted(numbers)]
 
 
-def _result(value: Any, gradient: tuple[int, str], measured: Matrix, form: Form) -> Result:
-    if value is None or value is ...:
-        return Result(None, "not written yet")
-    is_flat = isinstance(value, list) and not any(isinstance(entry, list) for entry in value)
-    rows = [value] if is_flat else value if isinstance(value, list) else [[value]]
-    try:
-        height, width = shape(rows)
-        numbers = [[float(entry + 0.0) for entry in row] for row in rows]
-    except (PuremlpError, TypeError, OverflowError):
-        return Result(None, "not a list of numbers, nor a list of equally long rows of them")
-    if not all(math.isfinite(entry) for row in numbers for entry in row):
-        return Result(None, "not finite: it holds infinity or NaN")
+def differs(A: Matrix | None, B: Matrix, tolerance: float = CLOSE) -> bool:
+    """Whether some entry is off, measured against B's largest, or against 1 if that is more."""
+    if not A or shape(A) != shape(B):
+        return True
+    return max(map(abs, entries(subtract(A, B)))) > tolerance * max(1, *map(abs, entries(B)))
 
-    got = f"a list of {width}" if is_flat else f"{height} × {width}"
-    got = got if isinstance(value, list) else "one number"
-    units, inputs = shape(measured)
-    if gradient[1] == "db":
-        numbers, wanted = column(numbers[0]) if height == 1 else numbers, f"a list of {units}"
-    elif form.name == "scalar":
-        numbers, wanted = swap_layout(numbers), f"{inputs} × {units}"
-    else:
-        wanted = f"{units} × {inputs}"
-    fits = shape(numbers) == (units, inputs)
-    return Result(numbers, "" if fits else f"the wrong shape: {got}, where {wanted} is needed")
+
+def _settled(first: Result, second: Result, third: Result) -> Result:
+    A, B, C = first.numbers, second.numbers, third.numbers
+    if A == B == C or not (A and B and C) or not shape(A) == shape(B) == shape(C):
+        return first
+    added, added_again = subtract(B, A), subtract(C, B)
+    if not differs(A, B, CLOSE**2):  # rounding, where sums are made in no fixed order
+        return first
+    if differs(added, added_again):
+        return first._replace(varies=True)
+    return first._replace(numbers=added, accumulates=True)
+
+
+def _in_a_row(returned: Any) -> Any:
+    """The four gradients from a dict, such as {"dW1": …}, or from a pair for each layer."""
+    if isinstance(returned, Mapping):
+        named = {_plain(str(key)): value for key, value in returned.items()}
+        with suppress(KeyError):
+            return [named[name] for name in ARGUMENTS[:4]]
+    match returned:
+        case [[dW1, db1], [dW2, db2]]:
+            return [dW1, db1, dW2, db2]
+    return returned
+
+
+def _plain(name: str) -> str:
+    """
+    >>> [*map(_plain, ["dW1", "dbias_2", "grad_w2", "t"])]
+    ['w1', 'b2', 'w2', 'y']
+    """
+    name = re.sub(r"^d|grad|ias|_", "", name.lower())
+    return "y" if name == "t" else name
 
 
 def _nested_lists(value: Any, depth: int = 3) -> Any:
@@ -151,9 +236,9 @@ def _nested_lists(value: Any, depth: int = 3) -> Any:
     return value
 
 
+def _count(value: Any, depth: int = 2) -> int:
+    return sum(_count(v, depth - 1) for v in value) if depth and isinstance(value, list) else 1
+
+
 def _kind(value: object) -> str:
     return "nothing" if value is None else f"one {type(value).__name__}"
-
-
-def _quoted(number: int, line: str) -> tuple[str, str]:
-    return f"line {number}", line.strip()[:LONGEST]

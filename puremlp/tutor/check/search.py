@@ -1,26 +1,31 @@
-"""Which known mistakes, made together, give the same numbers as the learner's function?"""
+"""Which network, and which known mistakes made together, give the learner's numbers?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
+from math import inf, isclose, nan
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from ...core import batch
-from ...core.activations import ELEMENTWISE
-from ...core.errors import PuremlpError
-from ...core.matrix import dot, scale, subtract
-from ...core.shapes import Matrix, shape
-from ..finite_differences import relative_error
-from .catalogue import CATALOGUE, RIGHT, Mistake, Step
-from .forms import GRADIENTS
-from .trials import Trial, entries
+from ...core.matrix import dot
+from ...core.shapes import Matrix, Vector, shape
+from .forms import GRADIENTS, PLACES, db1, db2, dW1, dW2
+from .learner import CLOSE
+from .mistakes import CATALOGUE, TO_DELTA, TO_GRADIENT, Mistake, Step
+from .trials import SCALINGS, Parts, Trial, entries
 
 Slips = tuple[tuple[Mistake, Step], ...]
+Found = dict[int, list[Mistake]]  # for each gradient that is accounted for, by its place
 
 # A slip on the way to a layer's delta reaches both its gradients. Each can then have its own.
-TO_DELTA = {1: ("W2_then", "W_next", "g_prime"), 2: ("A2", "dZ2")}
-TO_GRADIENT = {"dW": ("dZ", "A_prev", "dW", "size", "sign"), "db": ("dZ", "db", "size", "sign")}
-MOST_SLIPS = 3  # on the way to a delta, and again from there to a gradient
+SHARED = {
+    2: ("forward_weights", "add_bias", "A2", "dZ2"),
+    1: ("passed_back", "W2_then", "W_next", "dZ1"),
+}
+OWN = {"dW": ("dZ", "A_prev", "dW"), "db": ("dZ", "db")}
+MOST_SLIPS = 2  # on the way to a delta, and again from there to a gradient, its factor aside
+EXACT = 1e-11  # so close that even an update at a tiny learning rate shows
+NEGLIGIBLE = 1e-7  # what rounding leaves of a sum that should be 0, in 32-bit floats too
 
 
 class Attempt(NamedTuple):
@@ -30,131 +35,200 @@ class Attempt(NamedTuple):
     gradients: list[Matrix | None]
 
 
-class Working:
-    """The steps of backpropagation on one trial, each worked out when it is first asked for."""
+class Steps:
+    """Each step is worked out when it is first asked for. Other names are found in `earlier`."""
 
-    def __init__(self, given: dict[str, Any], slips: Slips) -> None:
+    def __init__(self, earlier: object, steps: dict[str, Step], slips: Slips, **given: Any) -> None:
         vars(self).update(given)
-        self.steps = RIGHT | {mistake.step: way for mistake, way in slips}
+        self.earlier = earlier
+        self.steps = steps | {mistake.step: way for mistake, way in slips}
 
     def __getattr__(self, step: str) -> Any:
-        vars(self)[step] = value = self.steps[step](self)
+        value = self.steps[step](self) if step in self.steps else getattr(self.earlier, step)
+        vars(self)[step] = value
         return value
 
 
-def find_mistakes(attempts: list[Attempt], tolerance: float) -> dict[int, list[Mistake]]:
-    """The fewest mistakes that reproduce each gradient, by its place in `GRADIENTS`.
+class Search:
+    """Makes mistakes on purpose in one kind of network, and compares with the learner's numbers."""
 
-    A layer is left out unless both its gradients are reproduced. The first layer is left out with
-    the second, since its delta comes from there.
-    """
-    found: dict[int, list[Mistake]] = {}
-    givens = [_forward(trial) for trial, _ in attempts]
-    inherited: Slips = ()
-    for layer in (2, 1):
-        weights, biases = (GRADIENTS.index((layer, kind)) for kind in ("dW", "db"))
-        for shared in _combinations(TO_DELTA[layer]):
-            search = _Search(attempts, givens, inherited + shared, tolerance)
-            own = search.slips_for(weights)
-            other = None if own is None else search.slips_for(biases)
-            if own is not None and other is not None:
-                inherited += shared
-                found[weights] = [mistake for mistake, _ in inherited + own]
-                found[biases] = [mistake for mistake, _ in inherited + other]
+    def __init__(self, attempts: list[Attempt], parts: Parts, closeness: float = CLOSE) -> None:
+        self.attempts, self.parts, self.closeness = attempts, parts, closeness
+        self.given = cache(self._given)
+        self.deltas = cache(self._deltas)
+        self.known: dict[object, dict[int, float] | None] = {}
+
+    def resembles(self, k: int, shared: Slips = (), own: Slips = ()) -> bool:
+        """Whether, with these slips, gradient k is the learner's but for a factor."""
+        factors = self.factors(k, shared, own) or {}
+        return any(len(set(entries(self.attempts[n].gradients[k] or []))) > 1 for n in factors)
+
+    def mistakes(self, parts: Parts) -> Found:
+        """The fewest mistakes that reproduce each gradient, for the loss as `parts` scales it.
+
+        A layer is left out unless both its gradients are reproduced. The first layer is left out
+        with the second, since its delta comes from there.
+        """
+        found: Found = {}
+        inherited: Slips = ()
+        for layer, weights, biases in (2, dW2, db2), (1, dW1, db1):
+            for slips in self.combinations(SHARED[layer]):
+                shared = inherited + slips
+                if (for_b := self._own_slips(biases, shared, parts)) is None:
+                    continue
+                if (for_W := self._own_slips(weights, shared, parts)) is None:
+                    continue
+                if any(slip in for_b for slip in for_W if slip[0].step == "dZ"):
+                    continue  # the same wrong delta in both is one slip, on the way to the delta
+                found[weights] = [mistake for mistake, _ in shared + for_W]
+                found[biases] = [mistake for mistake, _ in shared + for_b]
+                inherited = shared
                 break
-        else:
-            break
-    return found
+            else:
+                break
+        return found
 
+    def combinations(self, steps: tuple[str, ...], most: int = MOST_SLIPS) -> list[Slips]:
+        return _combinations(steps, self.parts.output == "softmax", most)
 
-def largest_error(A: Matrix, B: Matrix) -> float:
-    """The worst disagreement between two matrices of one shape. Gradients here are near 1."""
-    return max(_errors(A, B))
+    def factors(self, k: int, shared: Slips = (), own: Slips = ()) -> dict[int, float] | None:
+        """By trial, the learner's gradient k as a multiple of what these slips give, or None."""
+        key = (k, *(way for _, way in shared + own))
+        if key not in self.known:
+            self.known[key] = self._factors(k, shared, own)
+        return self.known[key]
 
-
-class _Search:
-    """Looks for each gradient's own slips, given those that it shares with the other."""
-
-    def __init__(
-        self, attempts: list[Attempt], givens: list[dict[str, Any]], shared: Slips, tolerance: float
-    ) -> None:
-        self.attempts, self.shared, self.tolerance = attempts, shared, tolerance
-        self.givens = [dict(given) for given in givens]
-        self.updates = any(mistake.step == "W2_then" for mistake, _ in shared)
-        self.rates: dict[int, float] = {}  # each trial's α, once a gradient has revealed it
-        self.seen: dict[object, Matrix | None] = {}
-
-    def slips_for(self, k: int) -> Slips | None:
+    def _own_slips(self, k: int, shared: Slips, parts: Parts) -> Slips | None:
         if all(gradients[k] is None for _, gradients in self.attempts):
             return ()
-        for own in _combinations(TO_GRADIENT[GRADIENTS[k][1]]):
-            rates = dict(self.rates)
-            agreements = self._agreements(k, own, rates)
-            if next(agreements, False) and all(agreements):
-                self.rates = rates
-                return own
-        return None
+        fitting = []
+        for own in self.combinations(OWN[GRADIENTS[k][1]]):
+            if (factors := self.factors(k, shared, own)) is not None:
+                fitting += [own + scaling for scaling in self._scalings(factors, parts)]
+            if () in fitting:
+                break
+        return min(fitting, key=len, default=None)
 
-    def _agreements(self, k: int, own: Slips, rates: dict[int, float]) -> Iterator[bool]:
-        """Whether these slips give the learner's numbers, on each trial where that can be told.
+    def _scalings(self, factors: dict[int, float], parts: Parts) -> Iterator[Slips]:
+        """The slips of size and sign that come to these factors."""
+        trials = {n: self.attempts[n].trial for n in factors}
+        factors = {n: c / parts.factor(len(trials[n].Y)) for n, c in factors.items()}
+        # Dividing by a fixed number shows only where the batches are of different sizes.
+        divisors = {trials[n].m: trials[n].m / abs(c) for n, c in factors.items()}
+        fixed_m = round(min(divisors.values()), 0) or nan if len(divisors) > 1 else nan
+        is_batch = self.attempts[0].trial.m > 1
+        for slips in self.combinations(("size", "sign") if is_batch else ("sign",)):
+            steps = (Steps(self.given(n), TO_GRADIENT, slips, fixed_m=fixed_m) for n in factors)
+            if all(
+                isclose(c, v.size * v.sign, rel_tol=10 * self.closeness)
+                for c, v in zip(factors.values(), steps)
+            ):
+                yield slips
 
-        Where the slips make shapes clash, the learner's code may crash, or quietly cut a list
+    def _factors(self, k: int, shared: Slips, own: Slips) -> dict[int, float] | None:
+        """Where the slips make shapes clash, the learner's code may crash, or quietly cut a list
         short, or neither. Such a trial says nothing.
         """
-        for n, (trial, gradients) in enumerate(self.attempts):
-            theirs = gradients[k]
-            ours = theirs and self._gradient(n, k, own, rates.get(n, 0.0))
-            if not theirs or not ours:
-                continue
-            if GRADIENTS[k][1] == "db" and shape(theirs) == (1, 1):  # one number for every unit
-                theirs = theirs * len(ours)
-            if shape(ours) != shape(theirs):
-                if shape(ours) == shape(trial.measured[k]):
-                    yield False
-                continue
-            if self.updates and n not in rates:
-                # The gradient is a straight line in α, so take the α that comes closest. Some α
-                # would match any one number repeated, and α = 0 is no update.
-                slope = subtract(self._gradient(n, k, own, 1.0) or ours, ours)
-                along, gap = entries(slope), entries(subtract(theirs, ours))
-                if len(set(along)) > 1:
-                    yield largest_error(ours, theirs) > self.tolerance
-                    rates[n] = dot(gap, along) / dot(along, along)
-                    ours = subtract(ours, scale(-rates[n], slope))
-            yield all(error < self.tolerance for error in _errors(ours, theirs))
-
-    def _gradient(self, n: int, k: int, own: Slips, alpha: float) -> Matrix | None:
-        """Gradient k of trial n with these slips, or None if its shapes clash."""
         layer, kind = GRADIENTS[k]
-        v = Working(self.givens[n] | {"layer": layer, "alpha": alpha}, self.shared + own)
-        key = (n, k, alpha, *(way for mistake, way in own if mistake.step not in ("size", "sign")))
-        if key not in self.seen:
+        # After an update the gradient is a straight line in α, so two values of α give them all.
+        rates = (0.0, 1.0) if any(mistake.step == "W2_then" for mistake, _ in shared) else (0.0,)
+        ways = tuple((mistake.step, way) for mistake, way in shared)
+        factors, told = {}, False
+        for n, (trial, gradients) in enumerate(self.attempts):
+            if not (theirs := gradients[k]):
+                continue
             try:
-                self.givens[n]["dZ2"] = v.dZ2  # the slowest step, and the same for any own slips
-                self.seen[key] = getattr(v, kind)
-            except PuremlpError:
-                self.seen[key] = None
-        gradient = self.seen[key]
-        return gradient and scale(v.size * v.sign, gradient)
+                deltas = [self.deltas(n, ways, alpha) for alpha in rates]
+                ours = [getattr(Steps(v, TO_GRADIENT, own, layer=layer), kind) for v in deltas]
+            except (ValueError, ArithmeticError):
+                continue
+            if kind == "db" and shape(theirs) == (1, 1):  # one number for every unit
+                theirs = theirs * len(ours[0])
+            if shape(ours[0]) != shape(theirs):
+                if shape(ours[0]) == trial.shapes[k]:
+                    return None
+                continue
+            told = True
+            u, v, w = entries(theirs), entries(ours[0]), entries(ours[-1])
+            if max(map(abs, u + v)) < NEGLIGIBLE:
+                continue
+            c = multiple(u, v, self.closeness)
+            if len(rates) > 1:
+                if len(set(u)) == len(set(v)) == 1:  # some α matches any one number, repeated
+                    continue
+                along = [b - a for a, b in zip(v, w)]
+                # If it fits with α = 0, there was no update.
+                c = 0 if c else multiple(_without(u, along), _without(v, along), self.closeness)
+            if not c:
+                return None
+            factors[n] = c
+        return factors if told else None
+
+    def _given(self, n: int) -> SimpleNamespace:
+        trial = self.attempts[n].trial
+        (W1, b1), (W2, b2) = trial.layers
+        given = {"W1": W1, "b1": b1, "W2": W2, "b2": b2, "X": trial.X, "Y": trial.Y}
+        return SimpleNamespace(**given, m=trial.m, network=trial.network(self.parts))
+
+    def _deltas(self, n: int, ways: tuple[tuple[str, Step], ...], alpha: float) -> Steps:
+        return Steps(self.given(n), TO_DELTA | dict(ways), (), alpha=alpha)
 
 
-def _errors(A: Matrix, B: Matrix) -> Iterator[float]:
-    return (relative_error(a, b, floor=1.0) for a, b in zip(entries(A), entries(B)))
+def resembling(attempts: list[Attempt], candidates: Sequence[Parts]) -> Iterator[tuple[Parts, int]]:
+    """Each network that gives some of these gradients, but for a factor, and how many it gives."""
+    for parts in candidates:
+        if count := sum(map(Search(attempts, parts).resembles, PLACES)):
+            yield parts, count
+        if count == len(GRADIENTS):
+            return
 
 
-def _forward(trial: Trial) -> dict[str, Any]:
-    network, X, Y, _ = trial
-    (_, Z1, A1), (_, Z2, _) = batch.forward(network, X)
-    g, W2 = ELEMENTWISE[network.hidden].g, network.layers[1].W
-    signals = {"X": X, "Y": Y, "Z1": Z1, "A1": A1, "Z2": Z2, "W2": W2}
-    return signals | {"activation": network.hidden, "g": g, "m": len(X[0])}
+def resembling_with_a_slip(attempts: list[Attempt], candidates: Sequence[Parts]) -> list[Parts]:
+    """The network that gives one of the output layer's gradients, once a mistake is made in it."""
+    for parts in candidates:
+        search = Search(attempts, parts)
+        for k in (db2, dW2):
+            own, shared = (search.combinations(s, 1) for s in (OWN[GRADIENTS[k][1]], SHARED[2]))
+            if any(search.resembles(k, (), slips) for slips in own) or any(
+                search.resembles(k, slips) for slips in shared
+            ):
+                return [parts]
+    return []
+
+
+def find_mistakes(attempts: list[Attempt], candidates: Sequence[Parts]) -> tuple[Parts, Found]:
+    """The network, its loss's scaling and the mistakes that account for most, with the fewest."""
+    readings = []
+    for closeness in (EXACT, CLOSE):
+        for parts in candidates:
+            search = Search(attempts, parts, closeness)
+            scaled = [parts._replace(scaling=scaling) for scaling in SCALINGS.get(parts.loss, ())]
+            readings += [(each, search.mistakes(each)) for each in (parts, *scaled)]
+        if any(len(found) == len(GRADIENTS) for _, found in readings):
+            break
+    return min(readings, key=lambda reading: (-len(reading[1]), sum(map(len, reading[1].values()))))
+
+
+def multiple(u: Vector, v: Vector, within: float = CLOSE) -> float:
+    """The c for which u = c·v, or 0 if there is none."""
+    largest = max(map(abs, u))
+    if not 0 < largest < inf or max(map(abs, v)) < NEGLIGIBLE:
+        return 0.0
+    c = dot(u, v) / dot(v, v)
+    return c if all(abs(a - c * b) < within * largest for a, b in zip(u, v)) else 0.0
+
+
+def _without(u: Vector, direction: Vector) -> Vector:
+    c = dot(u, direction) / (dot(direction, direction) or 1.0)
+    return [a - c * b for a, b in zip(u, direction)]
 
 
 @cache
-def _combinations(steps: tuple[str, ...]) -> list[Slips]:
+def _combinations(steps: tuple[str, ...], softmax: bool, most: int) -> list[Slips]:
     """Every choice of at most one slip for each of these steps, with the fewest slips first."""
+    possible = [mistake for mistake in CATALOGUE if mistake.softmax in (None, softmax)]
     choices = [
-        [None, *((m, way) for m in CATALOGUE if m.step == step for way in m.ways)] for step in steps
+        [None, *((m, way) for m in possible if m.step == step for way in m.ways)] for step in steps
     ]
     combinations = (tuple(filter(None, choice)) for choice in product(*choices))
-    return sorted((slips for slips in combinations if len(slips) <= MOST_SLIPS), key=len)
+    return sorted((slips for slips in combinations if len(slips) <= most), key=len)

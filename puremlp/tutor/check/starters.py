@@ -1,6 +1,8 @@
 """Files to start from: the forward pass is given, and the backward pass is left to write."""
 
-from .forms import chosen
+from ...core.activations import ELEMENTWISE
+from ...core.errors import one_of
+from .forms import as_form
 
 _SOURCES = {
     "batch": '''\
@@ -29,6 +31,33 @@ def gradients(W1, b1, W2, b2, X, Y):
     dW2 = None  # shaped like W2
     db2 = None  # shaped like b2
     dZ1 = None  # hidden × m
+    dW1 = None  # shaped like W1
+    db1 = None  # shaped like b1
+    return dW1, db1, dW2, db2
+''',
+    "rows": '''\
+from puremlp.core.activations import {g}, {g}_derivative, softmax
+from puremlp.core.matrix import apply, hadamard, matmul, row_sums, scale, subtract, transpose
+
+
+def gradients(W1, b1, W2, b2, X, Y):
+    """The gradients of the mean cross-entropy of m records.
+
+    W1 is inputs × hidden and W2 is hidden × outputs; b1 and b2 are flat.
+    X is m × inputs, and Y is m × outputs with a one-hot target in each row.
+    """
+    m = len(X)
+
+    Z1 = [[z + b for z, b in zip(row, b1)] for row in matmul(X, W1)]
+    A1 = apply({g}, Z1)
+    Z2 = [[z + b for z, b in zip(row, b2)] for row in matmul(A1, W2)]
+    A2 = [softmax(row) for row in Z2]
+
+    # Replace each None. You can run the check after every step.
+    dZ2 = None  # m × outputs
+    dW2 = None  # shaped like W2
+    db2 = None  # shaped like b2
+    dZ1 = None  # m × hidden
     dW1 = None  # shaped like W1
     db1 = None  # shaped like b1
     return dW1, db1, dW2, db2
@@ -64,5 +93,5 @@ def gradients(w_1, bias_1, w_2, bias_2, x, t):
 
 def starter(form: str = "batch", activation: str | None = None) -> str:
     """The source of a `gradients` function for a learner to finish."""
-    layout = chosen(form, activation)
-    return _SOURCES[layout.name].format(g=layout.activation)
+    usual = as_form(form).activation
+    return _SOURCES[form].format(g=one_of("activation", activation or usual, ELEMENTWISE))
