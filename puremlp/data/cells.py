@@ -115,9 +115,10 @@ class Numeral(NamedTuple):
     unit: str
 
     @property
-    def doubtful(self) -> bool:
-        """Whether it has two values, as 1,234 has."""
-        return len(set(self.readings.values())) > 1
+    def doubt(self) -> str:
+        """If it has two values, as 1,234 has, words that say so."""
+        values = dict.fromkeys(map(as_text, self.readings.values()))
+        return f"can be {' or '.join(values)}" if len(values) > 1 else ""
 
     @property
     def lettered(self) -> bool:

@@ -27,8 +27,8 @@ from .cells import (
     tidied,
     unit_key,
 )
-from .pixels import SAMPLE, as_bytes
-from .schema import DOUBTFUL, NINES, Field, error_at, meanings, two_readings
+from .pixels import SAMPLE
+from .schema import DOUBTFUL, NINES, Field, error_at, meanings
 from .table import Rows, Table
 
 MARKS = {"point": ".", "comma": ","}
@@ -42,9 +42,6 @@ class Learned(NamedTuple):
     field: Field
     cells: Sequence[Any]
     notes: list[str]
-
-    def packed(self, pixels: bool) -> "Learned":
-        return self._replace(cells=as_bytes(self.cells)) if pixels else self
 
 
 class Column:
@@ -74,11 +71,9 @@ class Column:
         units = Counter(n.unit for n in numerals.values() if n.unit and n.value())
         self.unit = max(units, key=units.__getitem__, default="")
         self.padded = not words and _are_padded(texts)
-        self.as_written = (
-            bool(units)
-            or any(re.match(r"0\d", text) for text in texts[:100])
-            or any(n > 1 and number % 1 for number, n in Counter(map(float, texts[:100])).items())
-        )
+        some_texts, values = texts[:100], Counter(map(float, texts[:100]))  # classes are no more
+        twice = any(value % 1 and values[value] > 1 for value in values)
+        self.as_written = bool(units) or twice or any(re.match(r"0\d", t) for t in some_texts)
         if self.padded:
             cells |= {text: text for text in texts}
         cells |= {code: code for code in _codes_like_gaps(cells, missing)}
@@ -107,16 +102,16 @@ class Column:
             for mark in numeral.readings
         }
         self.doubtful = {
-            "," if "," in n.digits else ".": t for t, n in reversed(numerals.items()) if n.doubtful
+            "," if "," in n.digits else ".": (t, n)
+            for t, n in reversed(numerals.items())
+            if n.doubt
         }
         # Like 870, 1.295, 2.040; or, where semicolons suggest decimal commas, 95, 1.250, 12.500.
         bare = {len(text) for text in plain if text.isdigit() and text != "0"}
         bare |= {len(n.digits) for n in numerals.values() if n.digits.isdigit() and n.value()}
-        semicolons = getattr(self.table, "separator", "") == ";"
         suspect = bool(bare) or {text[-1] for text in doubtful} == {"0"}
-        self.may_be_thousands = max(bare, default=0) <= 3 and (
-            3 in bare or (semicolons and suspect)
-        )
+        suspect &= getattr(self.table, "separator", "") == ";"
+        self.may_be_thousands = max(bare, default=0) <= 3 and (3 in bare or suspect)
 
     def _kind(self) -> str:
         words = self.words
@@ -128,14 +123,12 @@ class Column:
             return "dates"
         # It is a column of categories if it is mostly words, or a short scale such as 1, 2, 3+.
         measured = len(self.numbers) > FEW or not self.whole
-        if 2 * sum(words.values()) >= self.filled and not (
-            measured and len(self.numbers) > len(words)
-        ):
-            return "text"
+        mostly_numbers = measured and len(self.numbers) > len(words)
         coded = {word for word in words if any(map(str.isdigit, word))}  # such as PC 17599
-        if not measured and all(
-            n >= 2 and (word in coded or n >= self.filled / 4) for word, n in words.items()
-        ):
+        steps = (n >= 2 and (word in coded or n >= self.filled / 4) for word, n in words.items())
+        if 2 * sum(words.values()) >= self.filled and not mostly_numbers:
+            return "text"
+        if not measured and all(steps):
             return "text"
         return "codes" if self.whole and len(coded) > max(3, self.distinct / 10) else "numbers"
 
@@ -146,10 +139,8 @@ class Column:
 
     def as_categories(self) -> Learned:
         """Read it as categories. A note gives any spellings that differ only in case."""
-        texts = [
-            as_text(r) for r, c in self._meanings().items() if c is not None or r in self.words
-        ]
-        meant, alike = spellings(texts), dict[str, dict[str, str]]()
+        raws = [raw for raw, c in self._meanings().items() if c is not None or raw in self.words]
+        meant, alike = spellings(map(as_text, raws)), dict[str, dict[str, str]]()
         for text in meant:
             alike.setdefault(folded(text), {})[tidied(text)] = meant[text]
         said: dict[str, list[str]] = {"took these as one": [], "kept these apart": []}
@@ -158,14 +149,13 @@ class Column:
             said[what].append(" and ".join(repr(text[:30]) for text in group))
         notes = [f"{what}: {some(groups, 4)}" for what, groups in said.items() if groups]
         if self.padded:
-            notes.append(f"read codes such as {texts[0]} as categories, for their leading zeros")
+            notes.append(f"read codes such as {raws[0]} as categories, for their leading zeros")
         values = sorted(set(meant.values()), key=lambda value: (folded(value), value))
         field = Field(self.name, values, missing=self.missing)
-        cells = field.read(self.table, self.place)
-        return Learned(field, cells, [f"In {self.name!r}, {note}." for note in notes])
+        return self._read(field, notes)
 
-    def as_numbers(self, decimal: str, screen: bool, advice: str) -> Learned:
-        """Read it as numbers of one unit. With `screen`, a wild value counts as missing."""
+    def as_numbers(self, decimal: str, advice: str) -> Learned:
+        """Read it as numbers of one unit."""
         unit, notes = self.unit, []
         for word in self.words:
             if not (self.padded or read_numeral(word)):
@@ -176,17 +166,14 @@ class Column:
                     raise self.error(raw, f"is not in the unit of this column, {unit!r}. {advice}")
         if unit:
             notes.append("read percentages as fractions" if unit == "%" else f"left off {unit!r}")
-        for written, text in self.doubtful.items():
-            if written != decimal and (numeral := read_numeral(text)):
+        for written, (text, numeral) in self.doubtful.items():
+            if written != decimal:
                 notes.append(f"read {text} as {as_text(numeral.value(decimal))}")
-        field = Field(self.name, None, decimal, unit, self.missing)
+        return self._read(Field(self.name, None, decimal, unit, self.missing), notes, advice)
+
+    def _read(self, field: Field, notes: list[str], advice: str = "") -> Learned:
         cells = field.read(self.table, self.place, advice)
-        notes = [f"In {self.name!r}, {note}." for note in notes]
-        return (
-            screened(field, cells, notes, self.table, self.place)
-            if screen
-            else Learned(field, cells, notes)
-        )
+        return Learned(field, cells, [f"In {self.name!r}, {note}." for note in notes])
 
     def _meanings(self) -> dict[Any, Cell]:
         return meanings(self.table, self.place, self.table.column(self.place), self.missing)
@@ -196,7 +183,7 @@ class Column:
         shown = {mark for mark, _ in self.marks} or set(elsewhere)
         if not self.doubtful:
             return next(iter(shown)) if len(shown) == 1 else ""
-        (written, example), *rivals = self.doubtful.items()
+        (written, (example, numeral)), *rivals = self.doubtful.items()
         other = ",.".replace(written, "")
         if rivals and not self.marks:
             shown = set()
@@ -205,7 +192,7 @@ class Column:
         elif not shown and written == "." and not self.may_be_thousands:
             shown = {"."}
         if len(shown) != 1:
-            raise self.error(example, f"{two_readings(example)}. {advice}")
+            raise self.error(example, f"{numeral.doubt}. {advice}")
         return shown.pop()
 
     def error(self, raw: Any, complaint: str) -> PuremlpError:
@@ -229,26 +216,20 @@ def spellings(texts: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def screened(field: Field, cells: list[Any], notes: list[str], table: Table, j: int) -> Learned:
+def screened(column: Learned, table: Table, j: int) -> Learned:
     """The column with its wild values made missing, now and in new rows, and each of them named."""
-    wild, suspect = wild_values(cells)
+    (field, cells, notes), (wild, suspect) = column, wild_values(column.cells)
     for value in (*wild, *suspect):
         count, text = cells.count(value), as_text(value)
         more = f" (and in {counted(count - 1, 'more row')})" if count > 1 else ""
-        found = f"{table.where(cells.index(value), j)}: {text}{more} is far from the other values"
-        if isinstance(table, Rows):
-            done, doubt = "", "put None in its place"
-        else:
-            done = f" To use it as it is, name the column with {option('keep')}."
-            doubt = f"say so with {option('missing', text)}"
-        remedy = f". If it marks a missing reading, {doubt}."
-        notes = [
-            *notes,
-            found + (f", so it counts as missing{remedy}{done}" if value in wild else remedy),
-        ]
-    cells = [None if cell in wild else cell for cell in cells] if wild else cells
+        note = f"{table.where(cells.index(value), j)}: {text}{more} is far from the other values"
+        note += ", so it counts as missing." if value in wild else "."
+        if not isinstance(table, Rows):  # `fit` has no such options
+            note += f" If it marks a missing reading, say so with {option('missing', text)}."
+            note += f" If it is real, name the column with {option('keep')}." * (value in wild)
+        notes = [*notes, note]
     field = field._replace(missing=(*field.missing, *map(as_text, wild)), screened=True)
-    return Learned(field, cells, notes)
+    return Learned(field, [None if c in wild else c for c in cells] if wild else cells, notes)
 
 
 def wild_values(cells: Sequence[float | None]) -> tuple[list[float], list[float]]:
@@ -261,19 +242,21 @@ def wild_values(cells: Sequence[float | None]) -> tuple[list[float], list[float]
     grown, body = values[low:-low], values[:0]
     while len(grown) > len(body):  # from the middle, take in whatever is within reach
         body, reach = grown, WILD * (grown[-1] - grown[0])
-        grown = values[
-            bisect_left(values, body[0] - reach) : bisect_right(values, body[-1] + reach)
-        ]
+        start, stop = bisect_left(values, body[0] - reach), bisect_right(values, body[-1] + reach)
+        grown = values[start:stop]
     outside = [value for value in values if value and not body[0] <= value <= body[-1]]
     inside = rows - sum(map(counts.__getitem__, outside))
     measured = len(body) > FEW and 2 * max(map(counts.__getitem__, body)) < inside
     wild = [v for v in outside if 2 * inside > rows and (measured or (_nines(v) and body[2:]))]
     suspect = [v for v in outside if v not in wild and (_nines(v) or (measured and counts[v] > 2))]
     for end, beside, far_end in [body[:2] + body[-1:], body[:-3:-1] + body[:1]]:
+        apart = abs(end - beside) / (abs(far_end - beside) or math.inf)
         typical = _nines(end) or end < 0 <= beside
-        apart = abs(end - beside) > (0.05 if typical else 0.5) * abs(far_end - beside)
-        if end and apart and len(body) > FEW and counts[end] >= max(3, rows / 200):
-            suspect.append(end)
+        if end and len(body) > FEW and counts[end] >= max(3, rows / 200):
+            if _nines(end) and measured and apart > 1:
+                wild.append(end)
+            elif apart > (0.05 if typical else 0.5):
+                suspect.append(end)
     return wild, suspect
 
 

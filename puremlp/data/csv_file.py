@@ -14,9 +14,9 @@ from ..remedies import option
 from ..text import counted, some
 from . import roles
 from .cells import as_text, folded
-from .columns import MARKS, Column, Learned
+from .columns import MARKS, Column, Learned, screened
 from .files import FilePath
-from .pixels import SAMPLE
+from .pixels import SAMPLE, as_bytes
 from .schema import ByteRow, Field, Row, Schema
 from .sheet import Sheet, looks_like_header, read_sheet
 from .table import TASKS, Labels, Rows, find
@@ -95,18 +95,21 @@ def read_csv(
         classes = column.place in targets and task == "classification"
         if (words and column.place not in targets) or (classes and (words or column.as_written)):
             return column.as_categories()
-        screen = not (pixels or classes or column.place in kept)
         advice = (
-            f"Correct it; or, if it marks a missing cell, name it with {option('missing')}; "
-            f"or name the column with {option('drop')} or {option('one_hot')}."
+            f"{missing_advice()} Or name the column with {option('drop')} or {option('one_hot')}."
         )
-        return column.as_numbers(mark or column.decimal(shown, which_mark()), screen, advice)
+        numbers = column.as_numbers(mark or column.decimal(shown, which_mark()), advice)
+        if pixels and column.place in features:
+            return numbers._replace(cells=as_bytes(numbers.cells))
+        return (
+            numbers if classes or column.place in kept else screened(numbers, sheet, column.place)
+        )
 
     labels = [learn(columns[j]) for j in targets]
     sheet, y = labelled(sheet, [cells for _, cells, _ in labels], task)
     if len(y) < len(labels[0].cells):  # the rows that are gone have no say
         columns = [Column(sheet, column.place, marks) for column in columns]
-    learned = [learn(columns[j]).packed(pixels) for j in features]
+    learned = [learn(columns[j]) for j in features]
 
     assumed = frozenset(column.name for column in used if column.doubtful and not (mark or shown))
     fields, cells = [part.field for part in learned], [part.cells for part in learned]
@@ -161,6 +164,10 @@ def mark_of(decimal: str | None) -> str:
 def which_mark() -> str:
     choices = " or ".join(option("decimal", name) for name in MARKS)
     return f"Say which mark is the decimal one, with {choices}."
+
+
+def missing_advice() -> str:
+    return f"Correct it or, if it marks a missing cell, name it with {option('missing')}."
 
 
 def without_totals(sheet: Sheet, missing: Sequence[str]) -> tuple[Sheet, list[Column]]:

@@ -6,24 +6,14 @@ from typing import Any
 from ..core.errors import PuremlpError
 from ..remedies import option
 from ..text import counted, some
+from . import csv_file
 from .cells import folded, is_number, match, read_cell, read_numeral
 from .columns import Column
-from .csv_file import (
-    Marks,
-    gap_notes,
-    labelled,
-    labels_of,
-    mark_of,
-    marks_of,
-    rows_of,
-    which_mark,
-    without_totals,
-)
 from .files import FilePath
 from .idx_file import is_idx, labels_beside, read_idx, read_images
 from .pixels import FEWEST_PIXELS, as_bytes
 from .roles import is_id_name
-from .schema import Field, Schema, two_readings
+from .schema import Field, Schema
 from .sheet import Sheet, looks_like_header, read_sheet
 from .table import Labels, Rows, are_named, find, listing, names_from, places_of
 
@@ -60,12 +50,16 @@ class NewRows:
         schema: Schema,
         scored: bool = False,
         label: str | int | None = None,
-        missing: Marks = (),
+        missing: csv_file.Marks = (),
         header: bool | None = None,
         decimal: str | None = None,
         encoding: str = "utf-8",
     ) -> None:
-        self.schema, self.missing, self.mark = schema, marks_of(missing), mark_of(decimal)
+        self.schema, self.missing, self.mark = (
+            schema,
+            csv_file.marks_of(missing),
+            csv_file.mark_of(decimal),
+        )
         has_header = self._has_header if header is None else lambda rows: header
         self.sheet = sheet = read_sheet(path, encoding, has_header, self._is_one_cell, not scored)
         labels = [field.name for field in schema.labels]
@@ -82,8 +76,8 @@ class NewRows:
         if scored:
             for name in (name for name in labels if name not in places):
                 raise PuremlpError(f"{sheet.name} has no column {name!r} to score against.")
-            self.sheet, _ = without_totals(sheet, self.missing)
-            self.sheet, _ = labelled(self.sheet, self._label_columns(), schema.task)
+            self.sheet, _ = csv_file.without_totals(sheet, self.missing)
+            self.sheet, _ = csv_file.labelled(self.sheet, self._label_columns(), schema.task)
 
     def rows(self) -> Rows:
         """The features of every row, in the schema's order."""
@@ -91,18 +85,18 @@ class NewRows:
         wide = len(fields) >= FEWEST_PIXELS
         columns, notes = [], [*self.sheet.notes, *self.notes]
         for field, j in zip(fields, self.places):
-            cells, far = field.read_new(self.sheet, j, self._advice())
+            cells, far = field.read_new(self.sheet, j, csv_file.missing_advice())
             notes += [*far, *_unseen(field, cells)]
             columns.append(as_bytes(cells) if wide else cells)
-        notes += gap_notes(fields, columns)
-        return Rows(rows_of(columns, self.schema), self.schema.names, notes=notes)
+        notes += csv_file.gap_notes(fields, columns)
+        return Rows(csv_file.rows_of(columns, self.schema), self.schema.names, notes=notes)
 
     def labels(self) -> Labels | None:
         """Each row's label, or None where it has none; or None if the file has no labels."""
         names, task = [field.name for field in self.schema.labels], self.schema.task
         if len(self.label_places) < len(names):
             return None
-        return Labels(labels_of(self._label_columns(), task), names, task)
+        return Labels(csv_file.labels_of(self._label_columns(), task), names, task)
 
     def texts(self, column: str | int) -> tuple[str, list[str]]:
         """A column's name, and its cells as they are written."""
@@ -111,7 +105,10 @@ class NewRows:
 
     def _label_columns(self) -> list[Any]:
         fields = self._fields(self.schema.labels, self.label_places)
-        return [f.read(self.sheet, j, self._advice()) for f, j in zip(fields, self.label_places)]
+        return [
+            f.read(self.sheet, j, csv_file.missing_advice())
+            for f, j in zip(fields, self.label_places)
+        ]
 
     def _fields(self, fields: list[Field], places: list[int]) -> list[Field]:
         """The fields with the caller's options, and a decimal mark where training showed none."""
@@ -130,17 +127,14 @@ class NewRows:
             if not column or not column.doubtful:
                 return self.mark or field.decimal
             if not field.decimal:
-                return column.decimal(set().union(*shown.values()), which_mark())
+                return column.decimal(set().union(*shown.values()), csv_file.which_mark())
             if respelled:
-                text = next(iter(column.doubtful.values()))
+                text, numeral = next(iter(column.doubtful.values()))
                 doubt = "and this file's decimal mark is not the one that training had"
-                raise column.error(text, f"{two_readings(text)}, {doubt}. {which_mark()}")
+                raise column.error(text, f"{numeral.doubt}, {doubt}. {csv_file.which_mark()}")
             return field.decimal
 
         return [f._replace(decimal=decimal(f), missing=(*f.missing, *self.missing)) for f in fields]
-
-    def _advice(self) -> str:
-        return f"Correct it or, if it marks a missing cell, name it with {option('missing')}."
 
     def _is_one_cell(self, line: str) -> bool:
         """Whether the line is the name of the only feature, or one of its values."""

@@ -41,38 +41,28 @@ class Field(NamedTuple):
             return list(raws)
         cells = meanings(table, j, raws, self.missing)
         if self.values is not None:
-            gaps = set(map(folded, self.missing))
-            texts = [raw for raw in cells if cells[raw] is not None or isinstance(raw, str)]
-            known = match((raw for raw in texts if folded(as_text(raw)) not in gaps), self.values)
-            known = {
-                raw: value for raw, value in known.items() if cells[raw] is not None or raw == value
-            }
-            for raw in texts:
-                if raw in known or cells[raw] is not None:
-                    cells[raw] = Category(known.get(raw, as_text(raw)))
+            words = [r for r, cell in cells.items() if cell is not None or r in self.values]
+            known = match(words, self.values)  # a value such as NA is no gap
+            cells |= {raw: Category(known.get(raw, as_text(raw))) for raw in words}
             return list(map(cells.__getitem__, raws))
-        marked, as_read = (
-            set(map(read_cell, self.missing)),
-            self.decimal != "," and self.unit != "%",
-        )
+        marked, plain = set(map(read_cell, self.missing)), self.decimal != "," and self.unit != "%"
         for raw, cell in cells.items():
-            if cell is None or (as_read and isinstance(cell, float) and math.isfinite(cell)):
-                continue
-            try:
-                number = self._number(raw, cell)
-            except PuremlpError as error:
-                raise error_at(table, j, raw, f"{error}. {advice}".strip()) from None
-            cells[raw] = None if number in marked else number
+            if cell is not None and not (plain and isinstance(cell, float) and math.isfinite(cell)):
+                try:
+                    number = self._number(
+                        raw, read_cell(str(raw)) if isinstance(raw, str) else cell
+                    )
+                except PuremlpError as error:
+                    raise error_at(table, j, raw, f"{error}. {advice}".strip()) from None
+                cells[raw] = None if number in marked else number
         return list(map(cells.__getitem__, raws))
 
-    def _number(self, raw: Any, cell: float | str) -> float:
-        if isinstance(cell, Category):
-            cell = plain if isinstance(plain := read_cell(str(cell)), float) else cell
+    def _number(self, raw: Any, cell: Cell) -> float:
         if isinstance(cell, float) and not (isinstance(raw, str) and re.fullmatch(DOUBTFUL, raw)):
             number, unit = cell, ""
         elif numeral := read_numeral(raw):
-            if numeral.doubtful and not self.decimal and "," in raw:
-                raise PuremlpError(two_readings(raw))
+            if numeral.doubt and not self.decimal and "," in raw:
+                raise PuremlpError(numeral.doubt)
             number, unit = numeral.value(self.decimal or "."), numeral.unit
         elif folded(raw) in TRUTHS:
             number, unit = TRUTHS[folded(raw)], ""
@@ -179,12 +169,6 @@ def error_at(table: Table, j: int, raw: Any, complaint: str) -> PuremlpError:
     """An error about the first cell of column j that holds this."""
     n = next(n for n, cell in enumerate(table.column(j)) if cell is raw or str(cell) == str(raw))
     return PuremlpError(f"{table.where(n, j)}: {as_text(raw)[:60]!r} {complaint}")
-
-
-def two_readings(text: str) -> str:
-    numeral = read_numeral(text)
-    assert numeral, "it is doubtful, so it is a numeral"
-    return f"can be {as_text(numeral.value('.'))} or {as_text(numeral.value(','))}"
 
 
 def all_finite(cells: Iterable[Any]) -> bool:

@@ -223,8 +223,10 @@ def _lines(file: BinaryIO, name: str, encoding: str) -> Generator[str, None, Non
             for n in range(1, 2 * limits.ROWS + 4):  # leaves room for a blank line after each row
                 if not (line := text.readline(limits.LINE_LENGTH + 1)):
                     return
-                if "\0" in line:
-                    raise UnicodeError
+                if "\0" in line:  # as every line of UTF-16 has
+                    if n == 1:
+                        raise UnicodeError
+                    raise PuremlpError(f"{name}, line {n} holds a NUL byte, which is not text.")
                 if len(line) > limits.LINE_LENGTH:
                     raise PuremlpError(
                         f"{name}, line {n} is past the limit of {limits.LINE_LENGTH:,} characters."

@@ -119,9 +119,13 @@ def places_of(wanted: Sequence[str], names: Sequence[str]) -> dict[str, int]:
     exact, asked = {name: j for j, name in enumerate(names)}, set(wanted)
     alike: dict[str, list[int]] = {}
     for name in exact.keys() - asked:
-        alike.setdefault(folded(name), []).append(exact[name])
-    fits = {name: [exact[name]] if name in exact else alike.get(folded(name)) for name in wanted}
+        alike.setdefault(_loose(name), []).append(exact[name])
+    fits = {name: [exact[name]] if name in exact else alike.get(_loose(name)) for name in wanted}
     return {name: places[0] for name, places in fits.items() if places and len(places) == 1}
+
+
+def _loose(name: str) -> str:
+    return folded(name.replace("_", " "))
 
 
 def find(column: str | int, names: list[str], owner: str) -> int:

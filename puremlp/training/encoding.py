@@ -194,13 +194,12 @@ def _read(rows: Rows, j: int, known: Field | None, screen: bool) -> Learned:
     field, cells = Field(name), raws
     if column:
         decimal = column.decimal((), "Convert the column, or read its file with read_csv.")
-        field, cells, _ = column.as_numbers(decimal, False, ADVICE)
+        field, cells, _ = column.as_numbers(decimal, ADVICE)
         field = field._replace(unit=field.unit or None)
     if known and known.values is None:
         return Learned(known._replace(screened=known.screened and screen), cells, [])
-    if not screen:
-        return Learned(field, cells, [])
-    return screened(field, list(cells), [], rows, j)
+    learned = Learned(field, cells, [])
+    return screened(learned, rows, j) if screen else learned
 
 
 def _label_fields(labels: Labels, task: str, known: Schema | None) -> list[Field]:

@@ -224,10 +224,10 @@ def test_chain_rule_is_plain_data():
 def test_a_model_takes_a_raw_row_and_its_label():
     X, y = datasets.penguins()
     model = Classifier(hidden=[2], epochs=1, learning_rate=0.02).fit(X, y)
-    explanation = explain(model, X[0], y[0], digits=12, summary=False)
+    explanation = explain(model, X[0], y[0], digits=12)
     probability = model.predict_proba([X[0]])[0][model.classes_.index(y[0])]
     assert results(explanation)["E"] == pytest.approx(-math.log(probability))
-    assert "α = 0.02" in str(explanation) and X.columns[1] in str(explanation)
+    assert "α = 0.02" in str(explanation) and "island = Biscoe" in str(explanation)
     with pytest.raises(PuremlpError, match="no class 'Emperor'"):
         explain(model, X[0], "Emperor")
     with pytest.raises(PuremlpError, match="not been trained"):
