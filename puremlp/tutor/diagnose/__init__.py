@@ -1,46 +1,46 @@
-"""Why won't it learn? `evidence` measures a run, `causes` and `symptoms` judge it."""
+"""Why won't it learn? `evidence` measures a run, `rules` name a cause, `retraining` finds a cure."""
 
-from random import Random
+from functools import cache, partial
 from typing import Any
 
-from ...core.errors import PuremlpError
 from ...models import Model
-from . import causes, symptoms
-from .evidence import Run
-from .findings import Diagnosis, Finding
+from ...training.inputs import as_labels
+from .evidence import Evidence
+from .findings import CHORES, Diagnosis, Finding
+from .retraining import Adapt, Advice, advise
+from .rules import examine
 
 __all__ = ["Diagnosis", "Finding", "diagnose"]
 
 
-def diagnose(model: Model, X: Any = None, y: Any = None) -> Diagnosis:
-    """What is wrong with this run, the cause first and then its symptoms. Nothing is changed."""
-    network, given = model.network_, X is not None or y is not None
-    rows = (X, y) if given else model.training_sample
-    if rows is None:
-        raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
-    if (records := model.records(*rows)) is None:
-        raise PuremlpError("None of these labels is among the model's classes.")
-    sample = records.take(Random(0).sample(range(len(records)), min(300, len(records))))
-    run = Run(
-        network, model.history_, model.settings_, sample, model.targets_, model.finished, given
-    )
-    cause = next(filter(None, (suspect(run) for suspect in causes.SUSPECTS)), None)
-    findings = [cause] if cause else []
-    if not cause or cause.name != "overfitting":  # the symptoms are of a failure to fit
-        for symptom in filter(None, (look(run) for look in symptoms.SYMPTOMS)):
-            first = findings[0] if findings else symptom
-            findings.append(symptom._replace(advice=first.advice, change=first.change))
+def diagnose(model: Model, X: Any = None, y: Any = None, adapt: Adapt = dict) -> Diagnosis:
+    """What is wrong with this run. This only looks: changes are tried when the advice is read.
+
+    `adapt` cuts a change down to the settings that the caller can make, before it is tried.
+    """
+    given = None
+    if X is not None or y is not None:
+        rows = model.encoder_.rows(X)
+        given = [[*row] for row in rows], as_labels(y, len(rows))
+    run = Evidence(model, given)
+    found = examine(run)
+    cure = cache(lambda: advise(run, next(iter(found)), adapt))
+    findings = [
+        Finding(name, evidence, partial(Advice, CHORES[name], {}) if name in CHORES else cure)
+        for name, evidence in found.items()
+    ]
     return Diagnosis(findings, [] if findings else _notes(run))
 
 
-def _notes(run: Run) -> list[str]:
+def _notes(run: Evidence) -> list[str]:
     """What a diagnosis with no finding cannot vouch for."""
     if not run.history:
         return ["No epoch has run yet."]
     notes = []
-    if run.struggling and not run.on_other_rows:
-        more = "another optimizer or seed" if run.long_stalled else "more epochs"
-        notes.append(f"The loss is still high, so try {more}.")
-    if run.history[-1].held_out_loss is None and not run.given:
+    if run.struggling:
+        notes.append("The loss is still high, so go on for more epochs.")
+    if run.held_out_rows and not run.held_out:
+        notes.append("The held-out rows are too few, or too alike, to show overfitting.")
+    elif not run.held_out_rows and not run.given:
         notes.append("Overfitting shows only on held-out rows, and this run had none.")
     return notes

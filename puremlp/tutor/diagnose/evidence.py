@@ -1,116 +1,181 @@
-"""Measurements of a run. Each is taken only if it is asked for, and only once."""
+"""Measurements of a run. Each is taken only if it is asked for, and only once. None trains."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from heapq import nsmallest
 from itertools import pairwise, repeat
-from statistics import fmean
+from operator import mul, sub
+from random import Random
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from ...core import batch
-from ...core.activations import ELEMENTWISE
-from ...core.kernels import as_columns
-from ...core.losses import cross_entropy, mean_loss, squared_error
-from ...core.matrix import transpose
-from ...core.network import Network
+from ...core.activations import as_activation
+from ...core.errors import PuremlpError
+from ...core.losses import FROM_LOGITS, LOSSES, mean_loss, squared_error
+from ...core.matrix import matmul, transpose
+from ...core.network import flatten, unflatten
 from ...core.shapes import Matrix, Vector
-from ...training.loop import Epoch
-from ...training.records import Records
-from ...training.settings import LEARNING_RATES, Settings
-from ...training.targets import Classes, Targets
+from ...models import Model
+from ...training.own_parts import Absent
+from ...training.records import Records, columns
+from ...training.settings import LEARNING_RATES, OWN_LEARNING_RATE
+from ...training.split import Pair
+from ...training.targets import Quantities
 
-FLAT = 0.05  # a slope below this share of the steepest counts as flat
+ROWS = 300  # looked at: enough to measure an accuracy to a few points
 NEIGHBOURS = 3
-FEW_RECORDS = 16  # with no more than this, only a copy of a record counts as its neighbour
-DISTANCE_BUDGET = 3_000_000  # coordinates compared in the search for neighbours
+DISTANCES = 3_000_000  # the most coordinates compared in one search for neighbours
+TABLE = 16  # so few rows are a truth table, to be learned by heart: neighbours say nothing
+MARGIN = 0.1  # of the error of guessing: a smaller difference is not worth a finding
+GAP = 0.25  # of the error of guessing: held-out rows that lag by more have a reason
+FLAT = 0.05  # of a slope's steepest, or of the loss in a third of a run: next to nothing
+WILD = 20  # times as far out as the rest of its column: further than a long tail reaches
+
+PROBABILITIES: dict[object, str] = {"softmax": "cross_entropy", "sigmoid": "binary_cross_entropy"}
 
 
-@dataclass
-class Run:
-    """What `diagnose` was given, and what follows from it."""
+class WildCell(NamedTuple):
+    row: int
+    column: int  # past the last of X, it is one of a Regressor's targets
+    value: float
+    low: float  # the range of the rest of the column
+    high: float
 
-    network: Network
-    history: list[Epoch]
-    settings: Settings
-    sample: Records
-    targets: Targets
-    finished: bool
-    given: bool
+
+class Performance:
+    """How a model does on a sample of some rows.
+
+    `errors` and `shortfall` are shares of what mere guessing gets: 0 is perfect and 1 is no use.
+    They do not depend on the loss that was trained, so any two models can be compared.
+    """
+
+    def __init__(self, model: Model, rows: Pair) -> None:
+        places = Random(0).sample(range(len(rows[1])), min(ROWS, len(rows[1])))
+        X, y = ([part[n] for n in places] for part in rows)
+        if (records := model.records(X, y)) is None:
+            raise PuremlpError("None of these labels is among the model's classes.")
+        self.records, self.targets = records, model.targets_
+        self.signals = batch.forward(model.network_, columns(records.inputs))
+        self.outputs = transpose(self.signals[-1].A)
+        self.guesses = [_mean_row(records.targets)] * len(records)
+        self.classifies = not isinstance(self.targets, Quantities)
+        self._loss_name = PROBABILITIES.get(model.network_.output) if self.classifies else None
+
+    def errors_of(self, outputs: Matrix) -> Vector:
+        """For each row, whether its class is wrong, or else its squared error."""
+        return [error / self._guessing_error for error in self._errors(outputs)]
 
     @cached_property
-    def signals(self) -> list[batch.Signals]:
-        return batch.forward(self.network, as_columns(self.sample.inputs))
-
-    @cached_property
-    def outputs(self) -> Matrix:
-        return transpose(self.signals[-1].A)
+    def errors(self) -> Vector:
+        return self.errors_of(self.outputs)
 
     @cached_property
     def loss(self) -> float:
-        """The loss on the sample, with the weights as they are now."""
-        loss = batch.loss(self.network, self.signals, transpose(self.sample.targets))
-        return math.inf if math.isnan(loss) else loss
-
-    @cached_property
-    def losses(self) -> Vector:
-        return [epoch.loss for epoch in self.history]
-
-    @cached_property
-    def guesses(self) -> Matrix:
-        """The best output that ignores the inputs, the mean target, once for each record."""
-        return [_mean_row(self.sample.targets)] * len(self.sample.targets)
+        """The cross-entropy where the outputs are probabilities, and otherwise the mean error."""
+        if not self._loss_name:
+            return _mean(self._errors(self.outputs))
+        logits, E = transpose(self.signals[-1].Z), FROM_LOGITS[self._loss_name]
+        return _mean([*map(E, logits, self.records.targets)])
 
     @cached_property
     def guessing_loss(self) -> float:
-        """The yardstick for every loss: a network that has learned nothing comes to this."""
-        E = cross_entropy if isinstance(self.targets, Classes) else squared_error
-        return mean_loss(E, self.guesses, self.sample.targets) or 1.0
+        """The loss of the best output that ignores the inputs, which is the mean target."""
+        if not self._loss_name:
+            return self._guessing_error
+        return mean_loss(LOSSES[self._loss_name].E, self.guesses, self.records.targets) or 1.0
+
+    @property
+    def shortfall(self) -> float:
+        return self.loss / self.guessing_loss
+
+    def score_of(self, errors: Vector) -> str:
+        """The accuracy or the R² that these errors come to, such as "75%" or "0.93"."""
+        if self.classifies:
+            return f"{1 - _mean(errors) * self._guessing_error:.0%}"
+        r_squared = round(1 - _mean(errors), 2) + 0.0
+        return f"{r_squared:.2f}" if r_squared > -100 else f"{r_squared:.3g}"
+
+    @property
+    def score(self) -> str:
+        return self.score_of(self.errors)
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.classifies else "R²"
+
+    @cached_property
+    def _guessing_error(self) -> float:
+        return _mean(self._errors(self.guesses)) or 1.0
+
+    def _errors(self, outputs: Matrix) -> Vector:
+        if not self.classifies:
+            return [*map(squared_error, outputs, self.records.targets)]
+        decode = self.targets.decode
+        return [float(decode(y) != decode(t)) for y, t in zip(outputs, self.records.targets)]
+
+
+class Evidence:
+    """A run as it stands now, and what follows from it. Later training does not change it.
+
+    Rows that are `given` count as held out. A loaded model has no others, so there they stand in
+    for its training rows.
+    """
+
+    def __init__(self, model: Model, given: Pair | None = None) -> None:
+        network, self.model = model.network_, copy(model)
+        layers = unflatten(flatten(network.layers), like=network.layers)
+        self.network = self.model.network_ = network.with_layers(layers)
+        self.history, self.settings = [*model.history_], model.settings_
+        self.losses = [epoch.loss for epoch in self.history]
+        self.loaded, self.given = model.training_sample is None, given is not None
+        if not (rows := model.training_sample or given):
+            raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
+        self.training_rows = rows
+        self.held_out_rows = None if self.loaded else given or model.held_out_sample
+        self.training = Performance(self.model, rows)
+
+    # How the run went
+
+    @property
+    def ended(self) -> bool:
+        return self.model.finished or self.model.overflowed
+
+    @property
+    def steps_per_epoch(self) -> int:
+        rows = self.model.training_rows or len(self.training_rows[1])
+        return math.ceil(rows / self.settings.batch_in(rows))
+
+    @property
+    def steps(self) -> int:
+        return len(self.history) * self.steps_per_epoch
+
+    @property
+    def usual_rate(self) -> float:
+        optimizer = self.settings.optimizer
+        return LEARNING_RATES[optimizer] if isinstance(optimizer, str) else OWN_LEARNING_RATE
+
+    @cached_property
+    def rate(self) -> float:
+        """The learning rate; of a schedule, the median one."""
+        if isinstance(self.settings.learning_rate, Absent):
+            return self.usual_rate
+        return median(map(self.settings.rate_in, range(1, max(len(self.history), 1) + 1)))
 
     @property
     def boldness(self) -> float:
         """The learning rate, as a multiple of the optimizer's default."""
-        return self.settings.learning_rate / LEARNING_RATES[self.settings.optimizer]
-
-    @property
-    def steps(self) -> int:
-        """The steps taken so far, or fewer where the sample is not the whole set."""
-        N = len(self.sample.inputs)
-        return len(self.history) * math.ceil(N / (self.settings.batch_size or N))
+        return self.rate / self.usual_rate
 
     @cached_property
-    def gain(self) -> float:
-        """The share of the loss that the last third of the run took off."""
-        third = len(self.losses) // 3
-        if not third:
-            return 1.0
-        before, now = min(self.losses[:-third]), min(self.losses[-third:])
-        return 1 - now / before if before else 0.0
-
-    @property
-    def long_stalled(self) -> bool:
-        """Whether the loss has stopped falling for so long that it is no passing plateau."""
-        if self.finished and self.settings.epochs is None:  # training stopped for that reason
-            return bool(self.history)
-        return self.gain < 0.03 and self.steps >= 1500
-
-    @property
-    def stalled(self) -> bool:
-        """Whether it has, or else had stopped falling when training ended."""
-        return self.long_stalled or (self.finished and self.gain < 0.05 and self.steps >= 100)
-
-    @cached_property
-    def idle(self) -> Vector:
-        """For each hidden layer, its share of ReLUs that are never on, or of flat slopes."""
-        g_prime = ELEMENTWISE[self.network.hidden].g_prime
-        hidden, least = [Z for _, Z, _ in self.signals[:-1]], FLAT * g_prime(0.0)
-        if self.network.hidden == "relu":
-            return [fmean([max(row) <= 0 for row in Z]) for Z in hidden]
-        return [fmean([g_prime(z) < least for row in Z for z in row]) for Z in hidden]
-
-    @property
-    def blocked(self) -> bool:
-        """Whether a layer of several units lets almost no gradient through."""
-        return any(s >= 0.9 and n >= 4 for s, n in zip(self.idle, self.network.sizes[1:]))
+    def level(self) -> bool:
+        """Whether the last third of the run took next to nothing off the loss."""
+        if not (third := len(self.losses) // 3):
+            return False
+        before = min(self.losses[:-third])
+        return before - min(self.losses[-third:]) <= FLAT * abs(before)
 
     @cached_property
     def rises(self) -> Vector:
@@ -118,58 +183,199 @@ class Run:
         later = self.losses[len(self.losses) // 2 :]
         return [max(0.0, after - before) for before, after in pairwise(later)]
 
-    @property
-    def jitter(self) -> float:
-        """The mean of those rises, as a share of the loss of guessing."""
-        return fmean(self.rises or [0.0]) / self.guessing_loss
+    # The network
 
     @cached_property
-    def unexplained(self) -> float:
-        """The network's squared error, as a share of that of guessing."""
-        return self._share(self.outputs)
+    def dead(self) -> Vector:
+        """For each hidden layer, its share of ReLUs that are never on."""
+        return [
+            fmean([max(row) <= 0 for row in Z]) if activation == "relu" else 0.0
+            for (_, Z, _), activation in zip(self.training.signals[:-1], self.network.activations)
+        ]
 
     @cached_property
-    def neighbours_unexplained(self) -> float:
-        """The same share, for predicting each record from the records nearest to it.
+    def saturated(self) -> Vector:
+        """For each hidden layer whose activation levels off on both sides, its share out there."""
+        shares = []
+        for (_, Z, _), activation in zip(self.training.signals[:-1], self.network.activations):
+            g_prime = as_activation(activation).g_prime
+            least = FLAT * max(abs(g_prime(z)) for z in (-0.5, 0.5))
+            bounded = all(abs(g_prime(z)) < least for z in (-25.0, 25.0))
+            shares.append(fmean([abs(g_prime(z)) < least for r in Z for z in r]) if bounded else 0)
+        return shares
+
+    @cached_property
+    def weight_sizes(self) -> Vector:
+        """For each layer, how much its W magnifies an input. New weights give about 1."""
+        return [_size([math.hypot(*row) for row in W]) for W, _ in self.network.layers]
+
+    @cached_property
+    def gradient_sizes(self) -> Vector:
+        """For each layer, the typical size of ∂L/∂W. On many rows their gradients would cancel."""
+        X, Y = self.training.records.take(range(min(TABLE, len(self.training.records)))).whole
+        network = copy(self.network)
+        network.loss = PROBABILITIES.get(network.output, "squared_error")  # an own one may be absent
+        gradients = batch.backward(network, batch.forward(network, X), Y)
+        return [_size([d for row in dW for d in row]) for dW, _ in gradients]
+
+    # What there is to learn
+
+    @cached_property
+    def neighbours(self) -> Vector:
+        """The errors of predicting training rows from the other rows nearest to them.
 
         No network can predict noise. This shows how much of the rest there is to be learned.
         """
-        inputs, targets = [tuple(x) for x in self.sample.inputs], self.sample.targets
-        few = len(inputs) <= FEW_RECORDS
-        asked = max(30, DISTANCE_BUDGET // (len(inputs) * len(inputs[0])))
-        outputs = []
-        for n, x in enumerate(inputs[:asked]):
-            distances = list(map(math.dist, inputs, repeat(x)))
-            if few:
-                nearest = [i for i, distance in enumerate(distances) if distance == 0]
-            else:
-                distances[n] = math.inf
-                nearest = nsmallest(NEIGHBOURS, range(len(inputs)), key=distances.__getitem__)
-            outputs.append(_mean_row([targets[i] for i in nearest]))
-        return self._share(outputs)
+        return self._nearest_errors(self.training)
+
+    @cached_property
+    def held_out_neighbours(self) -> Vector:
+        """The same for held-out rows, from the training rows nearest to them."""
+        return self._nearest_errors(self.held_out) if self.held_out else []
 
     @cached_property
     def behind(self) -> bool:
-        """Whether the records hold a pattern that the network has plainly missed."""
-        margin = 0.4 if len(self.sample.inputs) <= FEW_RECORDS else 0.07
-        missed = self.unexplained - margin
-        return missed > 0 and missed > 1.5 * self.neighbours_unexplained
+        """Whether the training rows hold a pattern that the network has plainly missed."""
+        errors = self.training.errors
+        if _mean(errors) <= MARGIN:
+            return False
+        if self.is_table:
+            return _mean(errors) > GAP + MARGIN
+        gaps = [*map(sub, errors, self.neighbours)]
+        return _mean(gaps) > max(MARGIN, 2 * _standard_error(gaps)) or _mean(errors) == math.inf
+
+    @property
+    def is_table(self) -> bool:
+        return len(self.training.records) <= TABLE
 
     @property
     def struggling(self) -> bool:
         """Whether the network is hardly better than guessing, or is far from what can be done."""
-        return not self.unexplained < 0.9 or self.behind
+        return self.model.overflowed or self.training.shortfall > 1 - MARGIN or self.behind
+
+    # The rows
+
+    @cached_property
+    def wild_cells(self) -> list[WildCell]:
+        """Numbers far outside their column. The held-out rows are numbered after the others."""
+        X, y = map(list, self.training_rows)
+        if self.held_out_rows:
+            X, y = X + self.held_out_rows[0], y + self.held_out_rows[1]
+        table = [*zip(*X)]
+        if not self.training.classifies:
+            table += zip(*(t if isinstance(t, list | tuple) else [t] for t in y))
+        return [cell for j, column in enumerate(table) for cell in _wild_cells(j, column)]
+
+    @cached_property
+    def unseen(self) -> list[int]:
+        """The held-out rows whose class training never saw."""
+        if not self.held_out_rows:
+            return []
+        return [n for n, t in enumerate(self.model.targets_.encode(self.held_out_rows[1])) if not t]
+
+    @cached_property
+    def sound_held_out_rows(self) -> Pair | None:
+        """The held-out rows, less those that no network could get right."""
+        X, y = self.held_out_rows or ([], [])
+        unsound = {cell.row - len(self.training_rows[1]) for cell in self.wild_cells}
+        places = sorted(set(range(len(y))) - unsound - set(self.unseen))
+        return ([X[n] for n in places], [y[n] for n in places]) if places else None
+
+    @cached_property
+    def held_out(self) -> Performance | None:
+        """On those rows, unless they are too few, or too alike, to be compared with guessing."""
+        rows = self.sound_held_out_rows
+        if not rows or len(rows[1]) < TABLE / 2 or all(label == rows[1][0] for label in rows[1]):
+            return None
+        return Performance(self.model, rows)
+
+    @cached_property
+    def held_out_differs(self) -> bool:
+        """Whether neighbours, which cannot overfit, work on the training rows but fail on those."""
+        if self.is_table or not self.held_out:
+            return False
+        inside, outside = self.neighbours, self.held_out_neighbours
+        works, fails = _mean(inside) < 1 - MARGIN, _mean(outside) > 2 * GAP
+        return works and fails and clearly_above(outside, inside, GAP)
 
     @property
-    def on_other_rows(self) -> bool:
-        """Whether the caller's rows fare so much worse that training cannot have seen them."""
-        return self.given and bool(self.losses) and self.loss > 1.5 * self.losses[-1]
+    def trusts_held_out(self) -> bool:
+        return bool(self.held_out) and not self.held_out_differs
 
-    def _share(self, outputs: Matrix) -> float:
-        targets = self.sample.targets[: len(outputs)]
-        spread = mean_loss(squared_error, self.guesses, self.sample.targets)
-        return mean_loss(squared_error, outputs, targets) / spread if spread else 0.0
+    def _nearest_errors(self, asked: Performance) -> Vector:
+        known, outputs = self.training.records, []
+        weights, points = self._geometry
+        most = max(2 * TABLE, DISTANCES // (len(points) * len(weights)))
+        for n, x in enumerate(asked.records.inputs[:most]):
+            distances = [*map(math.dist, points, repeat([*map(mul, weights, x)]))]
+            if asked is self.training:
+                distances[n] = math.inf
+            nearest = nsmallest(NEIGHBOURS, range(len(points)), key=distances.__getitem__)
+            outputs.append(_mean_row([known.targets[i] for i in nearest]))
+        return asked.errors_of(outputs)
+
+    @cached_property
+    def _geometry(self) -> tuple[Vector, list[tuple[float, ...]]]:
+        """A weight for each input, and the training rows so weighted."""
+        records = self.training.records
+        weights = _relevance(records)
+        return weights, [(*map(mul, weights, x),) for x in records.inputs]
+
+
+def clearly_above(errors: Vector, others: Vector, margin: float) -> bool:
+    """Whether the mean of `errors` is higher by this margin, and by more than luck explains."""
+    luck = 2 * math.hypot(_standard_error(errors), _standard_error(others))
+    return _mean(errors) - _mean(others) > max(margin, luck)
+
+
+def _relevance(records: Records) -> Vector:
+    """For each input, its correlation with the targets, over its spread.
+
+    Columns of noise then do not hide the neighbours. Where no column stands out from chance, as
+    with XOR, all count alike.
+    """
+    X, Y = ([_centred(row) for row in part] for part in records.whole)
+    spreads = [math.hypot(*row) or 1.0 for row in X]
+    Y = [[t / (math.hypot(*row) or 1.0) for t in row] for row in Y]
+    correlations = [max(map(abs, row)) / s for row, s in zip(matmul(X, transpose(Y)), spreads)]
+    # Of so many correlations that are all chance, the largest is about this. In a few dimensions
+    # neighbours need no help, so there the least weight is greater.
+    chance = math.sqrt(2 * math.log(2 * len(X) * len(Y)) / len(records))
+    return [(max(r - chance, 0) + 1 / len(X)) / s for r, s in zip(correlations, spreads)]
+
+
+def _wild_cells(j: int, column: tuple[Any, ...]) -> Iterator[WildCell]:
+    numbers = sorted(v for v in column if type(v) in (int, float) and v == v)
+    tail = len(numbers) // 100 + 2  # so that a few wild cells do not hide each other
+    if len(numbers) <= TABLE or numbers[len(numbers) // 4] == numbers[-len(numbers) // 4]:
+        return  # in a column that is mostly one value, such as a pixel, any other would be wild
+    low, high = numbers[tail], numbers[-tail - 1]
+    reach = WILD * (high - low) / 2
+    usual = [v for v in numbers if low - reach <= v <= high + reach]
+    if wild := set(numbers).difference(usual):
+        for n, value in enumerate(column):
+            if value in wild:
+                yield WildCell(n, j, value, usual[0], usual[-1])
+
+
+def _mean(values: Vector) -> float:
+    """The mean, where numbers that have overflowed count as infinitely bad."""
+    mean = sum(values) / len(values)
+    return math.inf if math.isnan(mean) else mean
 
 
 def _mean_row(rows: Matrix) -> Vector:
-    return [fmean(column) for column in transpose(rows)]
+    return [sum(column) / len(rows) for column in zip(*rows)]
+
+
+def _centred(values: Vector) -> Vector:
+    return [*map(sub, values, repeat(sum(values) / len(values)))]
+
+
+def _size(values: Vector) -> float:
+    """The root of the mean square."""
+    return math.hypot(*values) / math.sqrt(len(values))
+
+
+def _standard_error(values: Vector) -> float:
+    return _size(_centred(values)) / math.sqrt(len(values))

@@ -1,0 +1,343 @@
+"""What the evidence points to. A rule gives the evidence for its finding in words, or None.
+
+A rule only names a suspect. Whether a change cures it is for `retraining` to measure, so a
+threshold here decides the wording of a diagnosis, and never its advice.
+"""
+
+from collections.abc import Callable
+from statistics import fmean
+
+from ...text import counted, some
+from .evidence import FLAT, GAP, MARGIN, Evidence, clearly_above
+
+SHORT_RUN, LONG_RUN = 200, 1500  # steps: too few to judge by, and more than a plateau lasts
+LARGE = 4  # times the usual: a loss, a weight or a rate that chance does not explain
+FAR = 10  # times the usual, or one part in so many: off by an order of magnitude
+MOST = 0.75  # of a layer's units
+NARROW = 16  # units: a layer with fewer may lack room
+STRONG = 0.005  # a penalty's λ that can hold a network back
+
+Rule = Callable[[Evidence], str | None]
+
+
+def examine(run: Evidence) -> dict[str, str]:
+    """The evidence for each finding, by its name: one cause, its symptoms, then the rows' flaws."""
+    found = _first(run, CAUSES)
+    for name, rule in (SYMPTOMS | FLAWS).items():
+        if name not in found and (evidence := rule(run)):
+            found[name] = evidence
+    return found
+
+
+def _first(run: Evidence, rules: list[tuple[str, Rule]]) -> dict[str, str]:
+    for name, rule in rules:
+        if evidence := rule(run):
+            return {name: evidence}
+    return {}
+
+
+def _stuck(run: Evidence) -> bool:
+    """Whether the run does badly, and has ended or has stopped getting better."""
+    return (run.ended or (run.level and run.steps >= SHORT_RUN)) and run.struggling
+
+
+def _settled(run: Evidence) -> bool:
+    """Whether it has also had time enough, so that this is no passing plateau."""
+    chose_to_stop = run.ended and run.settings.epochs is None
+    waited = run.level and run.steps >= (SHORT_RUN if run.ended else LONG_RUN)
+    return (chose_to_stop or waited) and run.struggling
+
+
+def _standing(run: Evidence) -> str:
+    now = run.training
+    said = f"After {counted(len(run.history), 'epoch')} the {now.score_name} is {now.score}"
+    if run.behind and not run.is_table:
+        return f"{said}, where copying from the nearest rows gets {now.score_of(run.neighbours)}."
+    return f"{said}. The loss is {now.loss:.3g}, where mere guessing has {now.guessing_loss:.3g}."
+
+
+# The network and its settings
+
+
+def identical_units(run: Evidence) -> str | None:
+    for k, (W, b) in enumerate(run.network.layers[:-1], 1):
+        if len(b) > 1 and len({(*row, b_j) for row, b_j in zip(W, b)}) == 1:
+            return f"In hidden layer {k}, all {len(b)} units have the same weights and bias."
+    return None
+
+
+def unscaled_inputs(run: Evidence) -> str | None:
+    if run.settings.scale or not _stuck(run):
+        return None
+    records = run.training.records
+    for what, rows in {"inputs": records.inputs, "targets": records.targets}.items():
+        largest = max(max(map(abs, row)) for row in rows)
+        if largest > FAR:
+            return f"The {what} reach {largest:.4g}."
+        if 0 < largest < 1 / FAR:
+            return f"None of the {what} is larger than {largest:.2g}."
+    return None
+
+
+def rate_too_high(run: Evidence) -> str | None:
+    guessing, bold = run.training.guessing_loss, run.boldness >= LARGE
+    rate = f"The rate, {run.rate:.3g}, is {run.boldness:.3g} times the usual one."
+    if run.model.overflowed and (bold or not weights_too_large(run)):
+        return f"The numbers overflowed after {counted(len(run.history), 'epoch')}. {rate}"
+    if not run.losses:
+        return None
+    peak = max(run.losses)
+    exploded = peak > LARGE * guessing and (peak > LARGE * run.losses[0] or run.boldness >= FAR)
+    if exploded and _stuck(run):
+        return f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
+    if bold and run.steps >= SHORT_RUN and run.rises and fmean(run.rises) > FLAT * guessing:
+        later = run.losses[-len(run.rises) - 1 :]
+        return (
+            f"In the last {len(later)} epochs the loss went up "
+            f"{counted(sum(map(bool, run.rises)), 'time')}, and swung between {min(later):.3g} "
+            f"and {max(later):.3g}."
+        )
+    if run.boldness >= FAR and _stuck(run) and not _is_linear(run):
+        if run.boldness >= LARGE * FAR or dead_relus(run) or saturated_units(run):
+            return f"{rate} {_standing(run)}"
+    return None
+
+
+def saturated_units(run: Evidence) -> str | None:
+    if not run.struggling or (share := max(run.saturated, default=0)) < MOST:
+        return None
+    return (
+        f"In hidden layer {run.saturated.index(share) + 1}, {share:.0%} of the outputs lie where "
+        f"the slope is under {FLAT:.0%} of what it is near 0."
+    )
+
+
+def dead_relus(run: Evidence) -> str | None:
+    if not run.struggling or (share := max(run.dead, default=0)) < MOST:
+        return None
+    k = run.dead.index(share) + 1
+    units, rows = run.network.sizes[k], counted(len(run.training.records), "row")
+    return f"In hidden layer {k}, {round(share * units)} of {units} units are off for all {rows}."
+
+
+def weights_too_large(run: Evidence) -> str | None:
+    now, size = run.training, max(run.weight_sizes)
+    began_high = bool(run.losses) and run.losses[0] > LARGE * now.guessing_loss
+    if size < LARGE or not (now.shortfall > LARGE or (began_high and _stuck(run))):
+        return None
+    began = f"began at {run.losses[0]:,.2f} and is now" if began_high else "is"
+    return (
+        f"The weights of layer {run.weight_sizes.index(size) + 1} are {size:.3g} times the size of "
+        f"new ones. The loss {began} {now.loss:,.2f}, where mere guessing has "
+        f"{now.guessing_loss:.2f}."
+    )
+
+
+def penalty_too_strong(run: Evidence) -> str | None:
+    l1, l2 = run.settings.l1, run.settings.l2
+    chosen = max(l1, 0 if run.model.l2 is None else l2)
+    if not ((chosen >= FAR * STRONG and _stuck(run)) or (chosen >= STRONG and _settled(run))):
+        return None
+    largest = max(abs(w) for W, _ in run.network.layers for row in W for w in row)
+    penalty = f"an L{1 if chosen == l1 else 2} penalty of λ = {chosen:g}"
+    return f"With {penalty} the largest weight is {largest:.2g}. {_standing(run)}"
+
+
+def dropout_too_high(run: Evidence) -> str | None:
+    share = run.settings.dropout
+    if not share or not _stuck(run):
+        return None
+    left = (1 - share) * min(run.settings.hidden)
+    if share < MOST and left >= NARROW / 2:
+        return None
+    return f"Each step trains about {left:.2g} of a layer's units. {_standing(run)}"
+
+
+def vanishing_gradients(run: Evidence) -> str | None:
+    if len(run.settings.hidden) < 2 or not _stuck(run):
+        return None
+    sizes = run.gradient_sizes
+    if not 0 < sizes[0] < sizes[-1] / FAR**2:
+        return None
+    listed = ", ".join(f"{size:.1e}" for size in sizes)
+    return f"The gradient's size in each layer, from the first to the output: {listed}."
+
+
+def rate_too_low(run: Evidence) -> str | None:
+    if run.boldness > 1 / FAR or not run.history or not _stuck(run):
+        return None
+    return f"The rate is {run.rate:.3g}, and the usual one is {run.usual_rate:g}. {_standing(run)}"
+
+
+def no_pattern(run: Evidence) -> str | None:
+    """Nothing predicts the labels: not the neighbours, nor the network on rows that are new to it."""
+    training, held_out = run.training, run.held_out
+    if run.is_table or not (_settled(run) or (held_out and _lags(run))):
+        return None
+    shortfalls = [fmean(run.neighbours), (held_out or training).shortfall]
+    if held_out:
+        shortfalls += [loss / held_out.guessing_loss for loss in _held_out_losses(run)]
+    if min(shortfalls) < 1 - MARGIN:
+        return None
+    elsewhere = f" and {held_out.score} on the held-out rows" if held_out else ""
+    return (
+        f"The {training.score_name} is {training.score} on the training rows{elsewhere}. Copying "
+        f"from the nearest rows gets {training.score_of(run.neighbours)}, and mere guessing "
+        f"{(held_out or training).score_of([1.0])}."
+    )
+
+
+def too_small(run: Evidence) -> str | None:
+    if _is_linear(run):
+        if not _stuck(run) or not (run.level or _settled(run)):
+            return None
+        return f"{_standing(run)} A network with no bend in it can draw only straight lines."
+    # Plain descent dawdles on plateaus, where a network of any size has yet to learn anything.
+    dawdles = run.settings.optimizer != "adam" and run.training.shortfall > 1 - MARGIN
+    narrow = min(run.settings.hidden) < NARROW
+    return _standing(run) if narrow and not dawdles and _settled(run) else None
+
+
+def too_few_epochs(run: Evidence) -> str | None:
+    if not run.model.finished or not run.struggling or _settled(run):
+        return None
+    if run.steps < SHORT_RUN:
+        return f"{_standing(run)} Training took only {counted(run.steps, 'step')}."
+    return f"{_standing(run)} The loss was still falling."
+
+
+def slow_descent(run: Evidence) -> str | None:
+    return _standing(run) if run.boldness < LARGE and _settled(run) else None
+
+
+def stalled(run: Evidence) -> str | None:
+    return _standing(run) if _settled(run) else None
+
+
+def _is_linear(run: Evidence) -> bool:
+    return all(activation == "identity" for activation in run.network.activations[:-1])
+
+
+def one_class(run: Evidence) -> str | None:
+    now = run.training
+    if not now.classifies or not run.history or not (run.model.finished or _settled(run)):
+        return None
+    first, *rest = map(now.targets.decode, now.outputs)
+    if any(label != first for label in rest) or not any(now.errors):
+        return None
+    return f"The prediction is {first!r:.60} for all {len(now.outputs)} rows, and {now.score} right."
+
+
+# Rows that training has not seen
+
+
+def _lags(run: Evidence) -> bool:
+    """Whether the network does clearly worse on held-out rows."""
+    held_out, training = run.held_out, run.training
+    if not held_out or held_out.shortfall - training.shortfall < GAP:
+        return False
+    return clearly_above(held_out.errors, training.errors, GAP / 2)
+
+
+def _held_out_losses(run: Evidence) -> list[float]:
+    """After each epoch, if those were the rows that are being judged."""
+    losses = [] if run.given and not run.loaded else [e.held_out_loss for e in run.history]
+    return [loss for loss in losses if loss is not None]
+
+
+def held_out_mismatch(run: Evidence) -> str | None:
+    if not run.held_out or not _lags(run) or not run.held_out_differs:
+        return None
+    inside, outside = run.neighbours, run.held_out_neighbours
+    training, held_out = run.training, run.held_out
+    return (
+        f"The {training.score_name} is {training.score} on the training rows and {held_out.score} "
+        f"on the held-out rows. Copying from the nearest training rows, with no network, falls "
+        f"too: from {training.score_of(inside)} to {held_out.score_of(outside)}."
+    )
+
+
+def overfitting(run: Evidence) -> str | None:
+    training, held_out, losses = run.training, run.held_out, _held_out_losses(run)
+    if run.loaded and run.history:  # its history has to speak for the rows that it no longer has
+        last, guessing = run.history[-1], training.guessing_loss
+        if last.loss < GAP * guessing and training.loss > last.loss + 2 * GAP * guessing:
+            return (
+                f"The loss was {last.loss:.3g} on the training rows, but is {training.loss:.3g} "
+                "on the rows given."
+            )
+    if not held_out or not _lags(run) or run.held_out_differs:
+        return None
+    scores = (
+        f"The {training.score_name} is {training.score} on the training rows, but "
+        f"{held_out.score} on the {'rows given' if run.given else 'held-out rows'}."
+    )
+    if losses and min(losses[-1], held_out.loss) - min(losses) > GAP * held_out.guessing_loss:
+        return (
+            f"{scores} Since epoch {best_epoch(run)} the held-out loss has risen from "
+            f"{min(losses):.3g} to {losses[-1]:.3g}."
+        )
+    learned_by_heart = training.shortfall < GAP < (held_out.shortfall - training.shortfall) / 2
+    return scores if learned_by_heart else None
+
+
+def best_epoch(run: Evidence) -> int | None:
+    """The one with the lowest held-out loss."""
+    losses = _held_out_losses(run)
+    return losses.index(min(losses)) + 1 if losses else None
+
+
+def unseen_classes(run: Evidence) -> str | None:
+    if not run.held_out_rows or not run.unseen:
+        return None
+    labels = run.held_out_rows[1]
+    classes = dict.fromkeys(f"{labels[n]!r:.60}" for n in run.unseen)
+    return (
+        f"No training row has the label of {len(run.unseen):,} of the "
+        f"{counted(len(labels), 'held-out row')}: {some([*classes])}."
+    )
+
+
+def wild_cell(run: Evidence) -> str | None:
+    if not run.wild_cells:
+        return None
+    (row, j, value, low, high), *others = run.wild_cells
+    names, columns = run.model.encoder_.names, run.model.n_features_in_
+    column = "the label" if j >= columns else f"column {repr(names[j]) if names else j + 1}"
+    rows = "training" if row < len(run.training_rows[1]) else "held-out"
+    return (
+        f"In a {rows} row, {column} is {value:g}. In the other rows it lies between {low:g} and "
+        f"{high:g}.{f' There are {len(others) + 1:,} such cells.' * bool(others)}"
+    )
+
+
+# The first cause that fits is reported, because an early one brings on the signs of the later
+# ones: unscaled inputs make any learning rate look too high.
+CAUSES: list[tuple[str, Rule]] = [
+    ("identical-units", identical_units),
+    ("unscaled-inputs", unscaled_inputs),
+    ("learning-rate-too-high", rate_too_high),
+    ("saturated-units", saturated_units),
+    ("weights-too-large", weights_too_large),
+    ("penalty-too-strong", penalty_too_strong),
+    ("dead-relus", dead_relus),
+    ("learning-rate-too-low", rate_too_low),
+    ("dropout-too-high", dropout_too_high),
+    ("vanishing-gradients", vanishing_gradients),
+    ("no-pattern", no_pattern),
+    ("overfitting", overfitting),
+    ("network-too-small", too_small),
+    ("too-few-epochs", too_few_epochs),
+    ("learning-rate-too-low", slow_descent),
+    ("stalled", stalled),
+]
+SYMPTOMS: dict[str, Rule] = {
+    "saturated-units": saturated_units,
+    "dead-relus": dead_relus,
+    "one-class": one_class,
+}
+FLAWS: dict[str, Rule] = {
+    "held-out-mismatch": held_out_mismatch,
+    "unseen-classes": unseen_classes,
+    "wild-cell": wild_cell,
+}
