@@ -16,7 +16,7 @@ from .evidence import Evidence, Performance
 from .rules import LONG_RUN, NARROW, SHORT_RUN, best_epoch
 
 WORK = 100_000_000  # for each rerun, in multiplications: a second or two on a desktop
-RERUNS = 12  # at most, for one diagnosis
+TOTAL_WORK = 10 * WORK  # for one diagnosis: no rerun starts once this is spent
 FEWEST_STEPS = 10  # a network that cannot take so many within the budget is not rerun
 GAIN = 0.05  # of the loss of guessing: a change has helped if it takes off this much
 
@@ -44,6 +44,7 @@ class Rerun(NamedTuple):
     """How a new model did. One that failed has no `performance`."""
 
     performance: Performance | None
+    work: int = 0
     cured: bool = False
     whole: bool = False  # whether the budget let it run to its end
 
@@ -71,7 +72,7 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
     if (repeats or SUGGESTIONS[cause][0] is new_weights) and control.beats(now) and control.cured:
         change = {"init": run.settings.init}  # the same settings do well, so the weights were edited
         return Advice("Start again from new weights.", change, _gain(run, now, control))
-    best, chosen, tried = control, None, list[Change]()
+    best, chosen, tried, spent = control, None, list[Change](), control.work
     # The cause's own suggestions are all compared. The rest are tried only until one cures.
     own = SUGGESTIONS[cause]
     for suggest in [*own, *(other for other in ANY_CAUSE if other not in own)]:
@@ -79,9 +80,10 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
             break
         for advice, change in suggest(run):
             change = {k: v for k, v in adapt(change).items() if v != getattr(run.settings, k)}
-            if change and change not in tried and len(tried) + 1 < RERUNS:
-                tried.append(change)
-                if (rerun := _rerun(run, change)).beats(best):
+            if change and change not in tried and spent < TOTAL_WORK:
+                rerun = _rerun(run, change)
+                tried, spent = [*tried, change], spent + rerun.work
+                if rerun.beats(best):
                     best, chosen = rerun, Proposal(advice, change)
     if chosen is None:
         return Advice(f"Nothing helped: {counted(len(tried), 'change')} tried.", {}, "", (*tried,))
@@ -110,7 +112,7 @@ def _obstacle(run: Evidence, cause: str) -> str:
             )
     if cause in ("overfitting", "no-pattern") and not run.trusts_held_out:
         return "that takes the training rows, and held-out rows to judge by."
-    if _affordable_steps(run, {}) < FEWEST_STEPS:
+    if _step_work(run, {}) * FEWEST_STEPS > WORK:
         return "this network is too large to train briefly. Try a smaller one, or smaller batches."
     return ""
 
@@ -128,13 +130,12 @@ def _settings(run: Evidence) -> Change:
     return settings | {"seed": run.settings.seed or 0}
 
 
-def _affordable_steps(run: Evidence, change: Change) -> int:
-    """The steps that the budget pays for."""
+def _step_work(run: Evidence, change: Change) -> int:
+    """Timed against one multiplication, a unit or an update costs about 20 and a layer 2,000."""
     settings, (inputs, *_, outputs) = run.settings._replace(**change), run.network.sizes
     sizes, batch = [inputs, *settings.hidden, outputs], settings.batch_in(len(run.training_rows[1]))
     weights = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
-    # Timed against one multiplication, a unit or an update costs about 20 and a layer 2,000.
-    return WORK // (batch * (weights + 20 * sum(sizes[1:]) + 100) + 20 * weights + 2000 * len(sizes))
+    return batch * (weights + 20 * sum(sizes[1:]) + 100) + 20 * weights + 2000 * len(sizes)
 
 
 class _OutOfWork(Exception):
@@ -142,32 +143,33 @@ class _OutOfWork(Exception):
 
 
 def _rerun(run: Evidence, change: Change) -> Rerun:
-    settings, left = _settings(run) | change, _affordable_steps(run, change)
+    """Train a new model with this change, until it ends or has used up its budget."""
+    settings, step_work, work = _settings(run) | change, _step_work(run, change), 0
+    if step_work * FEWEST_STEPS > WORK:
+        return Rerun(None)
     X, y = run.training_rows
     sampled = run.model.training_rows > len(y)
-    if left < FEWEST_STEPS:
-        return Rerun(None)
-    if settings["epochs"] is None and left < LONG_RUN // 2:
-        settings["epochs"] = left + 1  # choosing a number would leave no steps to train with
-    elif settings["epochs"] and sampled:  # as many steps as all the rows would make
+    if settings["epochs"] and sampled:  # as many steps as all the rows would make
         settings["epochs"] = settings["epochs"] * run.model.training_rows // len(y)
 
     def count_step(done: int, total: int) -> None:
-        nonlocal left
-        if not (left := left - 1):
+        nonlocal work
+        if (work := work + step_work) >= WORK:
             raise _OutOfWork
 
-    model: Model = type(run.model)(**settings)
     try:
+        model: Model = type(run.model)(**settings)
         with suppress(_OutOfWork):
-            for _ in model.fit_epochs(X, y, watch_batch=count_step):
-                pass
+            list(model.fit_epochs(X, y, watch_batch=count_step))
+        if settings["epochs"] is None and not model.finished:  # it all went on choosing a number
+            again = _rerun(run, change | {"epochs": WORK // step_work + 1})
+            return again._replace(work=work + again.work)
         after = Evidence(model)
         rows = run.sound_held_out_rows if run.trusts_held_out else None
         performance = Performance(model, rows) if rows else after.training
-        return Rerun(performance, not after.struggling, model.finished and not sampled)
+        return Rerun(performance, work, not after.struggling, model.finished and not sampled)
     except (ValueError, ArithmeticError, LookupError):  # an overflow, or an own part's limits
-        return Rerun(None)
+        return Rerun(None, work)
 
 
 def _gain(run: Evidence, before: Rerun, after: Rerun) -> str:
