@@ -26,7 +26,7 @@ from ...training.split import Pair
 from ...training.targets import Quantities
 
 ROWS = 300  # looked at: enough to measure an accuracy to a few points
-NEIGHBOURS = 3
+NEIGHBOURS = 3, 10  # few can follow a winding pattern, and more can average out noise
 DISTANCES = 3_000_000  # the most coordinates compared in one search for neighbours
 TABLE = 16  # so few rows are a truth table, to be learned by heart: neighbours say nothing
 MARGIN = 0.1  # of the error of guessing: a smaller difference is not worth a finding
@@ -235,14 +235,17 @@ class Evidence:
 
     @cached_property
     def behind(self) -> bool:
-        """Whether the training rows hold a pattern that the network has plainly missed."""
-        errors = self.training.errors
-        if _mean(errors) <= MARGIN:
-            return False
-        if self.is_table:
-            return _mean(errors) > GAP + MARGIN
-        gaps = [*map(sub, errors, self.neighbours)]
-        return _mean(gaps) > max(MARGIN, 2 * _standard_error(gaps)) or _mean(errors) == math.inf
+        """Whether the network makes errors that the neighbours do not."""
+        error = _mean(self.training.errors)
+        return error > MARGIN and error > (GAP + MARGIN if self.is_table else _mean(self.neighbours))
+
+    @cached_property
+    def far_behind(self) -> bool:
+        """Whether they are so many that it has plainly missed a pattern."""
+        if self.is_table or not self.behind:
+            return self.behind
+        gaps = [*map(sub, self.training.errors, self.neighbours)]
+        return _mean(gaps) >= max(MARGIN, 2 * _standard_error(gaps))
 
     @property
     def is_table(self) -> bool:
@@ -251,7 +254,12 @@ class Evidence:
     @property
     def struggling(self) -> bool:
         """Whether the network is hardly better than guessing, or is far from what can be done."""
-        return self.model.overflowed or self.training.shortfall > 1 - MARGIN or self.behind
+        return self.model.overflowed or self.training.shortfall > 1 - MARGIN or self.far_behind
+
+    @property
+    def could_do_better(self) -> bool:
+        """Too little to go on by itself, but enough where a setting is far from the usual."""
+        return self.behind or self.struggling
 
     # The rows
 
@@ -303,16 +311,17 @@ class Evidence:
         return bool(self.held_out) and not self.held_out_differs
 
     def _nearest_errors(self, asked: Performance) -> Vector:
-        known, outputs = self.training.records, []
+        known, nearest = self.training.records, []
         weights, points = self._geometry
         most = max(2 * TABLE, DISTANCES // (len(points) * len(weights)))
         for n, x in enumerate(asked.records.inputs[:most]):
             distances = [*map(math.dist, points, repeat([*map(mul, weights, x)]))]
             if asked is self.training:
                 distances[n] = math.inf
-            nearest = nsmallest(NEIGHBOURS, range(len(points)), key=distances.__getitem__)
-            outputs.append(_mean_row([known.targets[i] for i in nearest]))
-        return asked.errors_of(outputs)
+            places = nsmallest(max(NEIGHBOURS), range(len(points)), key=distances.__getitem__)
+            nearest.append([known.targets[i] for i in places])
+        errors = (asked.errors_of([_mean_row(rows[:k]) for rows in nearest]) for k in NEIGHBOURS)
+        return min(errors, key=sum)
 
     @cached_property
     def _geometry(self) -> tuple[Vector, list[tuple[float, ...]]]:

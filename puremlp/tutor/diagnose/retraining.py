@@ -16,7 +16,7 @@ from .evidence import Evidence, Performance
 from .rules import LONG_RUN, NARROW, SHORT_RUN, best_epoch
 
 WORK = 100_000_000  # for each rerun, in multiplications: a second or two on a desktop
-TOTAL_WORK = 10 * WORK  # for one diagnosis: no rerun starts once this is spent
+TOTAL_WORK = 8 * WORK  # for one diagnosis: once this is spent, only the last resort is tried
 FEWEST_STEPS = 10  # a network that cannot take so many within the budget is not rerun
 GAIN = 0.05  # of the loss of guessing: a change has helped if it takes off this much
 
@@ -80,7 +80,8 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
             break
         for advice, change in suggest(run):
             change = {k: v for k, v in adapt(change).items() if v != getattr(run.settings, k)}
-            if change and change not in tried and spent < TOTAL_WORK:
+            affordable = spent < TOTAL_WORK or suggest is usual_settings
+            if change and change not in tried and affordable:
                 rerun = _rerun(run, change)
                 tried, spent = [*tried, change], spent + rerun.work
                 if rerun.beats(best):
@@ -167,7 +168,7 @@ def _rerun(run: Evidence, change: Change) -> Rerun:
         after = Evidence(model)
         rows = run.sound_held_out_rows if run.trusts_held_out else None
         performance = Performance(model, rows) if rows else after.training
-        return Rerun(performance, work, not after.struggling, model.finished and not sampled)
+        return Rerun(performance, work, not after.could_do_better, model.finished and not sampled)
     except (ValueError, ArithmeticError, LookupError):  # an overflow, or an own part's limits
         return Rerun(None, work)
 
@@ -314,8 +315,8 @@ ANY_CAUSE = [
     less_dropout,
     adam,
     longer,
-    usual_settings,
     larger,
     higher_rate,
     lower_rate,
+    usual_settings,
 ]

@@ -37,12 +37,12 @@ def _first(run: Evidence, rules: list[tuple[str, Rule]]) -> dict[str, str]:
 
 
 def _stuck(run: Evidence) -> bool:
-    """Whether the run does badly, and has ended or has stopped getting better."""
-    return (run.ended or (run.level and run.steps >= SHORT_RUN)) and run.struggling
+    """Whether the run could do better, and has ended or has stopped getting better."""
+    return (run.ended or (run.level and run.steps >= SHORT_RUN)) and run.could_do_better
 
 
 def _settled(run: Evidence) -> bool:
-    """Whether it has also had time enough, so that this is no passing plateau."""
+    """Whether it does badly, and has had so much time that this is no passing plateau."""
     chose_to_stop = run.ended and run.settings.epochs is None
     waited = run.level and run.steps >= (SHORT_RUN if run.ended else LONG_RUN)
     return (chose_to_stop or waited) and run.struggling
@@ -90,7 +90,9 @@ def rate_too_high(run: Evidence) -> str | None:
     exploded = peak > LARGE * guessing and (peak > LARGE * run.losses[0] or run.boldness >= FAR)
     if exploded and _stuck(run):
         return f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
-    if bold and run.steps >= SHORT_RUN and run.rises and fmean(run.rises) > FLAT * guessing:
+    # Dropout makes the loss jump at any rate, and jumps do not matter in a run that ended well.
+    jumpy = not run.settings.dropout and fmean(run.rises or [0]) > FLAT * guessing
+    if bold and jumpy and run.steps >= SHORT_RUN and (run.could_do_better or not run.ended):
         later = run.losses[-len(run.rises) - 1 :]
         return (
             f"In the last {len(later)} epochs the loss went up "
@@ -145,10 +147,8 @@ def penalty_too_strong(run: Evidence) -> str | None:
 
 def dropout_too_high(run: Evidence) -> str | None:
     share = run.settings.dropout
-    if not share or not _stuck(run):
-        return None
-    left = (1 - share) * min(run.settings.hidden)
-    if share < MOST and left >= NARROW / 2:
+    left = (1 - share) * min(run.settings.hidden, default=0)
+    if not ((share >= MOST and _stuck(run)) or (share and left < NARROW / 2 and _settled(run))):
         return None
     return f"Each step trains about {left:.2g} of a layer's units. {_standing(run)}"
 
@@ -189,7 +189,7 @@ def no_pattern(run: Evidence) -> str | None:
 
 def too_small(run: Evidence) -> str | None:
     if _is_linear(run):
-        if not _stuck(run) or not (run.level or _settled(run)):
+        if not (_settled(run) or (run.level and _stuck(run) and run.struggling)):
             return None
         return f"{_standing(run)} A network with no bend in it can draw only straight lines."
     # Plain descent dawdles on plateaus, where a network of any size has yet to learn anything.
