@@ -95,8 +95,8 @@ class Performance:
         """The accuracy or the R² that these errors come to, such as "75%" or "0.93"."""
         if self.classifies:
             return f"{1 - _mean(errors) * self._guessing_error:.0%}"
-        r_squared = round(1 - _mean(errors), 2) + 0.0
-        return f"{r_squared:.2f}" if r_squared > -100 else f"{r_squared:.3g}"
+        r_squared = round(1 - _mean(errors), 2) + 0.0  # never −0
+        return f"{r_squared:.2f}" if r_squared > -1 else figure(r_squared)
 
     @property
     def score(self) -> str:
@@ -214,7 +214,9 @@ class Evidence:
         """For each layer, the typical size of ∂L/∂W. On many rows their gradients would cancel."""
         X, Y = self.training.records.take(range(min(TABLE, len(self.training.records)))).whole
         network = copy(self.network)
-        network.loss = PROBABILITIES.get(network.output, "squared_error")  # an own one may be absent
+        network.loss = PROBABILITIES.get(
+            network.output, "squared_error"
+        )  # an own one may be absent
         gradients = batch.backward(network, batch.forward(network, X), Y)
         return [_size([d for row in dW for d in row]) for dW, _ in gradients]
 
@@ -237,7 +239,9 @@ class Evidence:
     def behind(self) -> bool:
         """Whether the network makes errors that the neighbours do not."""
         error = _mean(self.training.errors)
-        return error > MARGIN and error > (GAP + MARGIN if self.is_table else _mean(self.neighbours))
+        return error > MARGIN and error > (
+            GAP + MARGIN if self.is_table else _mean(self.neighbours)
+        )
 
     @cached_property
     def far_behind(self) -> bool:
@@ -269,7 +273,7 @@ class Evidence:
         X, y = map(list, self.training_rows)
         if self.held_out_rows:
             X, y = X + self.held_out_rows[0], y + self.held_out_rows[1]
-        table = [*zip(*X)]
+        table = [()] * len(X[0]) if self.model.encoder_.pixels else [*zip(*X)]
         if not self.training.classifies:
             table += zip(*(t if isinstance(t, list | tuple) else [t] for t in y))
         return [cell for j, column in enumerate(table) for cell in _wild_cells(j, column)]
@@ -337,6 +341,11 @@ def clearly_above(errors: Vector, others: Vector, margin: float) -> bool:
     return _mean(errors) - _mean(others) > max(margin, luck)
 
 
+def figure(number: float) -> str:
+    """To three digits, or in full where that is easier to read: 0.693, 38,437, 1.2e+30."""
+    return f"{number:,.0f}" if 100 <= abs(number) < 1e7 else f"{number:.3g}"
+
+
 def _relevance(records: Records) -> Vector:
     """For each input, its correlation with the targets, over its spread.
 
@@ -357,7 +366,7 @@ def _wild_cells(j: int, column: tuple[Any, ...]) -> Iterator[WildCell]:
     numbers = sorted(v for v in column if type(v) in (int, float) and v == v)
     tail = len(numbers) // 100 + 2  # so that a few wild cells do not hide each other
     if len(numbers) <= TABLE or numbers[len(numbers) // 4] == numbers[-len(numbers) // 4]:
-        return  # in a column that is mostly one value, such as a pixel, any other would be wild
+        return  # in a column that is mostly one value, any other would be wild
     low, high = numbers[tail], numbers[-tail - 1]
     reach = WILD * (high - low) / 2
     usual = [v for v in numbers if low - reach <= v <= high + reach]

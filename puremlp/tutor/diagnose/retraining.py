@@ -12,8 +12,8 @@ from ...models import Model
 from ...text import counted
 from ...training.own_parts import Absent
 from ...training.settings import LEARNING_RATES
-from .evidence import Evidence, Performance
-from .rules import LONG_RUN, NARROW, SHORT_RUN, best_epoch
+from .evidence import Evidence, Performance, figure
+from .rules import LONG_RUN, NARROW, SHORT_RUN, best_epoch, examine
 
 WORK = 100_000_000  # for each rerun, in multiplications: a second or two on a desktop
 TOTAL_WORK = 8 * WORK  # for one diagnosis: once this is spent, only the last resort is tried
@@ -45,16 +45,20 @@ class Rerun(NamedTuple):
 
     performance: Performance | None
     work: int = 0
-    cured: bool = False
+    evidence: Evidence | None = None
     whole: bool = False  # whether the budget let it run to its end
 
     @property
     def shortfall(self) -> float:
         return self.performance.shortfall if self.performance else math.inf
 
+    @property
+    def cured(self) -> bool:
+        return self.evidence is not None and not self.evidence.could_do_better
+
     def beats(self, other: "Rerun") -> bool:
         """Whether it is clearly better than the other, and than guessing."""
-        return self.shortfall < min(other.shortfall, 1) - GAIN
+        return self.shortfall < min(other.shortfall, 1 - GAIN) - GAIN
 
 
 def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
@@ -68,14 +72,21 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
     if obstacle := _obstacle(run, cause):
         return Advice(f"No change could be tried: {obstacle}", {})
     control, now = _rerun(run, {}), Rerun(run.held_out if run.trusts_held_out else run.training)
-    repeats = control.whole and run.model.finished
-    if (repeats or SUGGESTIONS[cause][0] is new_weights) and control.beats(now) and control.cured:
-        change = {"init": run.settings.init}  # the same settings do well, so the weights were edited
+    own = SUGGESTIONS[cause]
+    comparable = (control.whole and run.model.finished) or new_weights in own
+    if (
+        comparable
+        and control.beats(now)
+        and control.evidence
+        and cause not in examine(control.evidence)
+    ):
+        change = {
+            "init": run.settings.init
+        }  # the same settings do well, so the weights were edited
         return Advice("Start again from new weights.", change, _gain(run, now, control))
     best, chosen, tried, spent = control, None, list[Change](), control.work
     # The cause's own suggestions are all compared. The rest are tried only until one cures.
-    own = SUGGESTIONS[cause]
-    for suggest in [*own, *(other for other in ANY_CAUSE if other not in own)]:
+    for suggest in own if cause in BEYOND_TRAINING_ROWS else dict.fromkeys(own + ANY_CAUSE):
         if suggest not in own and chosen and best.cured:
             break
         for advice, change in suggest(run):
@@ -100,7 +111,7 @@ def _stopping_early(run: Evidence) -> Advice | None:
     then, now = run.history[number - 1].held_out_loss or 0, run.history[-1].held_out_loss or 0
     if then >= min(now, guessing) - GAIN * guessing:
         return None
-    gain = f"At epoch {number} the held-out loss was {then:.3g}, and it is now {now:.3g}."
+    gain = f"At epoch {number} the held-out loss was {figure(then)}, and it is now {figure(now)}."
     return Advice("Stop where the held-out loss was lowest.", {"epochs": number}, gain)
 
 
@@ -111,7 +122,7 @@ def _obstacle(run: Evidence, cause: str) -> str:
                 f"a model file holds no code, so your own {name}, {name_of(part)!r}, is missing. "
                 f"Pass it again with model.set_params({name}=...)."
             )
-    if cause in ("overfitting", "no-pattern") and not run.trusts_held_out:
+    if cause in BEYOND_TRAINING_ROWS and not run.trusts_held_out:
         return "that takes the training rows, and held-out rows to judge by."
     if _step_work(run, {}) * FEWEST_STEPS > WORK:
         return "this network is too large to train briefly. Try a smaller one, or smaller batches."
@@ -168,7 +179,7 @@ def _rerun(run: Evidence, change: Change) -> Rerun:
         after = Evidence(model)
         rows = run.sound_held_out_rows if run.trusts_held_out else None
         performance = Performance(model, rows) if rows else after.training
-        return Rerun(performance, work, not after.could_do_better, model.finished and not sampled)
+        return Rerun(performance, work, after, model.finished and not sampled)
     except (ValueError, ArithmeticError, LookupError):  # an overflow, or an own part's limits
         return Rerun(None, work)
 
@@ -180,7 +191,7 @@ def _gain(run: Evidence, before: Rerun, after: Rerun) -> str:
     start = f"In a {'' if after.whole else 'short '}rerun, the {new.score_name} on the {where} rows"
     if not old:
         return f"{start} reached {new.score}, with no overflow."
-    loss = f", and the loss from {old.loss:.3g} to {new.loss:.3g}" * new.classifies
+    loss = f", and the loss from {figure(old.loss)} to {figure(new.loss)}" * new.classifies
     return f"{start} went from {old.score} to {new.score}{loss}."
 
 
@@ -190,7 +201,7 @@ Suggest = Callable[[Evidence], Iterator[Proposal]]
 
 
 def lower_rate(run: Evidence) -> Iterator[Proposal]:
-    for rate in (run.usual_rate, 4 * run.usual_rate, run.rate / 10):
+    for rate in (run.usual_rate, 4 * run.usual_rate, min(run.rate / 10, 20 * run.usual_rate)):
         if 0 < rate <= run.rate / 2:
             yield _new_rate(run, "Lower", rate)
 
@@ -211,6 +222,10 @@ def longer(run: Evidence) -> Iterator[Proposal]:
         for steps in (SHORT_RUN, LONG_RUN):
             epochs = max(5 * len(run.history), _epochs_for(run, steps))
             yield Proposal("Train for longer.", {"epochs": epochs})
+
+
+def shorter(run: Evidence) -> Iterator[Proposal]:
+    yield Proposal("Stop sooner.", {"epochs": math.ceil(len(run.history) / 5)})
 
 
 def larger(run: Evidence) -> Iterator[Proposal]:
@@ -247,7 +262,9 @@ def scaling(run: Evidence) -> Iterator[Proposal]:
 def weaker_penalty(run: Evidence) -> Iterator[Proposal]:
     l1, l2 = run.settings.l1, 0 if run.model.l2 is None else run.settings.l2
     if l1 or l2:
-        change = {name: _rounded(min(lam / 30, 1e-4)) for name, lam in {"l1": l1, "l2": l2}.items() if lam}
+        change = {
+            name: _rounded(min(lam / 30, 1e-4)) for name, lam in {"l1": l1, "l2": l2}.items() if lam
+        }
         yield Proposal("Weaken the penalty.", change)
 
 
@@ -302,11 +319,12 @@ SUGGESTIONS: dict[str, list[Suggest]] = {
     "vanishing-gradients": [other_units, shallower],
     "network-too-small": [larger],
     "too-few-epochs": [longer],
-    "overfitting": [stronger_penalty],
-    "no-pattern": [larger],
+    "overfitting": [stronger_penalty, shorter],
+    "no-pattern": [usual_settings],
     "one-class": [longer],
     "stalled": [lower_rate, larger],
 }
+BEYOND_TRAINING_ROWS = ["overfitting", "no-pattern"]  # fitting those rows better is no cure
 # A rule can name the wrong suspect, or a run can have two faults.
 ANY_CAUSE = [
     scaling,

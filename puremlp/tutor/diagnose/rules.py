@@ -8,7 +8,7 @@ from collections.abc import Callable
 from statistics import fmean
 
 from ...text import counted, some
-from .evidence import FLAT, GAP, MARGIN, Evidence, clearly_above
+from .evidence import FLAT, GAP, MARGIN, Evidence, clearly_above, figure
 
 SHORT_RUN, LONG_RUN = 200, 1500  # steps: too few to judge by, and more than a plateau lasts
 LARGE = 4  # times the usual: a loss, a weight or a rate that chance does not explain
@@ -53,7 +53,11 @@ def _standing(run: Evidence) -> str:
     said = f"After {counted(len(run.history), 'epoch')} the {now.score_name} is {now.score}"
     if run.behind and not run.is_table:
         return f"{said}, where copying from the nearest rows gets {now.score_of(run.neighbours)}."
-    return f"{said}. The loss is {now.loss:.3g}, where mere guessing has {now.guessing_loss:.3g}."
+    return f"{said}. The loss is {figure(now.loss)}, where mere guessing has {figure(now.guessing_loss)}."
+
+
+def _rate(run: Evidence) -> str:
+    return f"The rate is {run.rate:.3g}, where {run.usual_rate:g} is usual for this optimizer."
 
 
 # The network and its settings
@@ -81,27 +85,27 @@ def unscaled_inputs(run: Evidence) -> str | None:
 
 def rate_too_high(run: Evidence) -> str | None:
     guessing, bold = run.training.guessing_loss, run.boldness >= LARGE
-    rate = f"The rate, {run.rate:.3g}, is {run.boldness:.3g} times the usual one."
     if run.model.overflowed and (bold or not weights_too_large(run)):
-        return f"The numbers overflowed after {counted(len(run.history), 'epoch')}. {rate}"
+        when = f"after {counted(len(run.history), 'epoch')}" if run.history else "at once"
+        return f"The numbers overflowed {when}. {_rate(run)}"
     if not run.losses:
         return None
     peak = max(run.losses)
     exploded = peak > LARGE * guessing and (peak > LARGE * run.losses[0] or run.boldness >= FAR)
     if exploded and _stuck(run):
-        return f"The loss shot up to {peak:.3g}, where mere guessing has {guessing:.3g}."
+        return f"The loss shot up to {figure(peak)}, where mere guessing has {figure(guessing)}."
     # Dropout makes the loss jump at any rate, and jumps do not matter in a run that ended well.
     jumpy = not run.settings.dropout and fmean(run.rises or [0]) > FLAT * guessing
     if bold and jumpy and run.steps >= SHORT_RUN and (run.could_do_better or not run.ended):
         later = run.losses[-len(run.rises) - 1 :]
         return (
             f"In the last {len(later)} epochs the loss went up "
-            f"{counted(sum(map(bool, run.rises)), 'time')}, and swung between {min(later):.3g} "
-            f"and {max(later):.3g}."
+            f"{counted(sum(map(bool, run.rises)), 'time')}, and swung between {figure(min(later))} "
+            f"and {figure(max(later))}."
         )
     if run.boldness >= FAR and _stuck(run) and not _is_linear(run):
         if run.boldness >= LARGE * FAR or dead_relus(run) or saturated_units(run):
-            return f"{rate} {_standing(run)}"
+            return f"{_rate(run)} {_standing(run)}"
     return None
 
 
@@ -127,11 +131,11 @@ def weights_too_large(run: Evidence) -> str | None:
     began_high = bool(run.losses) and run.losses[0] > LARGE * now.guessing_loss
     if size < LARGE or not (now.shortfall > LARGE or (began_high and _stuck(run))):
         return None
-    began = f"began at {run.losses[0]:,.2f} and is now" if began_high else "is"
+    began = f"began at {figure(run.losses[0])} and is now" if began_high else "is"
     return (
-        f"The weights of layer {run.weight_sizes.index(size) + 1} are {size:.3g} times the size of "
-        f"new ones. The loss {began} {now.loss:,.2f}, where mere guessing has "
-        f"{now.guessing_loss:.2f}."
+        f"The weights of layer {run.weight_sizes.index(size) + 1} are {figure(size)} times the size of "
+        f"new ones. The loss {began} {figure(now.loss)}, where mere guessing has "
+        f"{figure(now.guessing_loss)}."
     )
 
 
@@ -166,7 +170,7 @@ def vanishing_gradients(run: Evidence) -> str | None:
 def rate_too_low(run: Evidence) -> str | None:
     if run.boldness > 1 / FAR or not run.history or not _stuck(run):
         return None
-    return f"The rate is {run.rate:.3g}, and the usual one is {run.usual_rate:g}. {_standing(run)}"
+    return f"{_rate(run)} {_standing(run)}"
 
 
 def no_pattern(run: Evidence) -> str | None:
@@ -225,7 +229,7 @@ def one_class(run: Evidence) -> str | None:
     first, *rest = map(now.targets.decode, now.outputs)
     if any(label != first for label in rest) or not any(now.errors):
         return None
-    return f"The prediction is {first!r:.60} for all {len(now.outputs)} rows, and {now.score} right."
+    return f"The prediction is {first!r:.60} for all {len(now.outputs)} rows: an accuracy of {now.score}."
 
 
 # Rows that training has not seen
@@ -263,7 +267,7 @@ def overfitting(run: Evidence) -> str | None:
         last, guessing = run.history[-1], training.guessing_loss
         if last.loss < GAP * guessing and training.loss > last.loss + 2 * GAP * guessing:
             return (
-                f"The loss was {last.loss:.3g} on the training rows, but is {training.loss:.3g} "
+                f"The loss was {figure(last.loss)} on the training rows, but is {figure(training.loss)} "
                 "on the rows given."
             )
     if not held_out or not _lags(run) or run.held_out_differs:
@@ -275,7 +279,7 @@ def overfitting(run: Evidence) -> str | None:
     if losses and min(losses[-1], held_out.loss) - min(losses) > GAP * held_out.guessing_loss:
         return (
             f"{scores} Since epoch {best_epoch(run)} the held-out loss has risen from "
-            f"{min(losses):.3g} to {losses[-1]:.3g}."
+            f"{figure(min(losses))} to {figure(losses[-1])}."
         )
     learned_by_heart = training.shortfall < GAP < (held_out.shortfall - training.shortfall) / 2
     return scores if learned_by_heart else None

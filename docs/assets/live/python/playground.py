@@ -10,6 +10,8 @@ from typing import Any
 from puremlp import Layer, PuremlpError
 from puremlp.core import batch, scalar
 from puremlp.limits import require_within
+from puremlp.tutor.diagnose import diagnose
+from puremlp.tutor.diagnose.findings import CHORES
 from puremlp.tutor.explain import chain_rule
 
 from .problem import MOST_EPOCHS, Choices, model_of, problem_of
@@ -89,10 +91,25 @@ class Run:
         return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=4)
 
     def findings(self) -> list[dict[str, Any]]:
-        """What `diagnose` finds, less what more epochs would cure: the run is not over."""
-        done = len(self.model.history_)
-        found = self.model.diagnose().findings
-        return [finding._asdict() for finding in found if finding.change.get("epochs", 0) <= done]
+        """What `diagnose` sees, without trying any change. A flaw in the rows has its `chore`."""
+        return [
+            {key: getattr(finding, key) for key in ("name", "title", "evidence", "lesson")}
+            | {"chore": CHORES.get(finding.name, "")}
+            for finding in self.model.diagnose().findings
+        ]
+
+    def cure(self, most_units: int) -> dict[str, Any]:
+        """Try the changes that the controls can make, and give the one that helped most."""
+
+        def adapt(change: dict[str, Any]) -> dict[str, Any]:
+            possible = {name: value for name, value in change.items() if name in Choices._fields}
+            if "hidden" in possible:
+                possible["hidden"] = [min(units, most_units) for units in possible["hidden"]]
+            return possible
+
+        for finding in diagnose(self.model, adapt=adapt).findings:
+            return {"words": f"{finding.advice} {finding.gain}", "change": finding.change}
+        return {"words": "The trouble has passed by itself.", "change": {}}
 
     def edit(self, weight: Sequence[Any], value: float) -> None:
         if not abs(value) <= LARGEST_EDIT:
