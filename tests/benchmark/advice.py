@@ -8,6 +8,7 @@ The rules were written against the "tuning" sets and seeds. The figures in the d
 import argparse
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ def magnified(sizes, rng):
 
 
 def alike(sizes, rng):
-    return [Layer([[0.1] * m for _ in range(n)], [0.1] * n) for m, n in zip(sizes, sizes[1:])]
+    return [Layer([[0.1] * m for _ in range(n)], [0.1] * n) for m, n in pairwise(sizes)]
 
 
 FAULTS = {

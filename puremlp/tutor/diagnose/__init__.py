@@ -1,4 +1,4 @@
-"""Why won't it learn? `evidence` measures a run, `rules` name a cause, `retraining` finds a cure."""
+"""Why won't it learn? `evidence` measures a run, `rules` name a cause, `retraining` cures it."""
 
 from functools import cache, partial
 from typing import Any
@@ -37,7 +37,7 @@ def _notes(run: Evidence) -> list[str]:
     if not run.history:
         return ["No epoch has run yet."]
     notes = []
-    if run.struggling:
+    if run.struggling and not run.ended:
         notes.append("The loss is still high, so go on for more epochs.")
     if run.held_out_rows and not run.held_out:
         notes.append("The held-out rows are too few, or too alike, to show overfitting.")

@@ -273,7 +273,9 @@ class Evidence:
         X, y = map(list, self.training_rows)
         if self.held_out_rows:
             X, y = X + self.held_out_rows[0], y + self.held_out_rows[1]
-        table = [()] * len(X[0]) if self.model.encoder_.pixels else [*zip(*X)]
+        table: list[tuple[Any, ...]] = (
+            [()] * len(X[0]) if self.model.encoder_.pixels else [*zip(*X)]
+        )
         if not self.training.classifies:
             table += zip(*(t if isinstance(t, list | tuple) else [t] for t in y))
         return [cell for j, column in enumerate(table) for cell in _wild_cells(j, column)]

@@ -102,7 +102,7 @@ CHORES = {
     "held-out-mismatch": "See that each held-out label still stands beside its own row, and that "
     "both sets come from the same source.",
     "unseen-classes": "Check the labels' spelling, and shuffle the rows before you split them.",
-    "wild-cell": "Correct the cell, or leave it empty. If it is right, take the column's logarithm.",
+    "wild-cell": "Correct the cell, or leave it empty. If it is right, try the logarithm.",
 }
 
 
@@ -188,7 +188,7 @@ class Diagnosis:
     def _cards(self) -> tuple[str, list[Card]]:
         if self.ok:
             return " ".join(["No finding.", *self.notes]), []
-        cards = []
+        cards: list[Card] = []
         for finding in self.findings:
             lines = [("Evidence", finding.evidence)]
             if not cards or finding.name in CHORES:  # a symptom shares its cause's advice

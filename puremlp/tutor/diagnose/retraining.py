@@ -71,21 +71,14 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
         return early
     if obstacle := _obstacle(run, cause):
         return Advice(f"No change could be tried: {obstacle}", {})
-    control, now = _rerun(run, {}), Rerun(run.held_out if run.trusts_held_out else run.training)
-    own = SUGGESTIONS[cause]
-    comparable = (control.whole and run.model.finished) or new_weights in own
-    if (
-        comparable
-        and control.beats(now)
-        and control.evidence
-        and cause not in examine(control.evidence)
-    ):
-        change = {
-            "init": run.settings.init
-        }  # the same settings do well, so the weights were edited
-        return Advice("Start again from new weights.", change, _gain(run, now, control))
+    control = _rerun(run, {})
+    return _starting_again(run, cause, control) or _best_change(run, cause, control, adapt)
+
+
+def _best_change(run: Evidence, cause: str, control: Rerun, adapt: Adapt) -> Advice:
+    """The cause's own suggestions are all compared. The rest are tried only until one cures."""
     best, chosen, tried, spent = control, None, list[Change](), control.work
-    # The cause's own suggestions are all compared. The rest are tried only until one cures.
+    own = SUGGESTIONS[cause]
     for suggest in own if cause in BEYOND_TRAINING_ROWS else dict.fromkeys(own + ANY_CAUSE):
         if suggest not in own and chosen and best.cured:
             break
@@ -98,9 +91,21 @@ def advise(run: Evidence, cause: str, adapt: Adapt = dict) -> Advice:
                 if rerun.beats(best):
                     best, chosen = rerun, Proposal(advice, change)
     if chosen is None:
-        return Advice(f"Nothing helped: {counted(len(tried), 'change')} tried.", {}, "", (*tried,))
+        return Advice("Nothing that was tried helped.", {}, "", (*tried,))
     tried.remove(chosen.change)
     return Advice(*chosen, _gain(run, control, best), (*tried,))
+
+
+def _starting_again(run: Evidence, cause: str, control: Rerun) -> Advice | None:
+    """If the very same settings do well in a rerun, then the weights must have been edited."""
+    now = Rerun(run.held_out if run.trusts_held_out else run.training)
+    comparable = (control.whole and run.model.finished) or new_weights in SUGGESTIONS[cause]
+    if not (comparable and control.evidence and control.beats(now)):
+        return None
+    if cause in examine(control.evidence):
+        return None
+    change = {"init": run.settings.init}
+    return Advice("Start again from new weights.", change, _gain(run, now, control))
 
 
 def _stopping_early(run: Evidence) -> Advice | None:

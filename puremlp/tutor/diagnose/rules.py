@@ -1,9 +1,10 @@
 """What the evidence points to. A rule gives the evidence for its finding in words, or None.
 
-A rule only names a suspect. Whether a change cures it is for `retraining` to measure, so a
-threshold here decides the wording of a diagnosis, and never its advice.
+A rule only names a suspect, whose cures are tried first. What is advised is for `retraining` to
+measure, so a wrong suspect still leads to a change that works.
 """
 
+import math
 from collections.abc import Callable
 from statistics import fmean
 
@@ -22,18 +23,11 @@ Rule = Callable[[Evidence], str | None]
 
 def examine(run: Evidence) -> dict[str, str]:
     """The evidence for each finding, by its name: one cause, its symptoms, then the rows' flaws."""
-    found = _first(run, CAUSES)
+    found = next(({name: seen} for name, rule in CAUSES if (seen := rule(run))), {})
     for name, rule in (SYMPTOMS | FLAWS).items():
-        if name not in found and (evidence := rule(run)):
-            found[name] = evidence
+        if name not in found and (seen := rule(run)):
+            found[name] = seen
     return found
-
-
-def _first(run: Evidence, rules: list[tuple[str, Rule]]) -> dict[str, str]:
-    for name, rule in rules:
-        if evidence := rule(run):
-            return {name: evidence}
-    return {}
 
 
 def _stuck(run: Evidence) -> bool:
@@ -48,12 +42,21 @@ def _settled(run: Evidence) -> bool:
     return (chose_to_stop or waited) and run.struggling
 
 
+def _missed_pattern(run: Evidence) -> bool:
+    """Whether noise is no excuse for that."""
+    return _settled(run) and run.far_behind
+
+
 def _standing(run: Evidence) -> str:
     now = run.training
     said = f"After {counted(len(run.history), 'epoch')} the {now.score_name} is {now.score}"
     if run.behind and not run.is_table:
         return f"{said}, where copying from the nearest rows gets {now.score_of(run.neighbours)}."
-    return f"{said}. The loss is {figure(now.loss)}, where mere guessing has {figure(now.guessing_loss)}."
+    return f"{said}. The loss is {_against_guessing(run, now.loss)}."
+
+
+def _against_guessing(run: Evidence, loss: float) -> str:
+    return f"{figure(loss)}, where mere guessing has {figure(run.training.guessing_loss)}"
 
 
 def _rate(run: Evidence) -> str:
@@ -93,7 +96,7 @@ def rate_too_high(run: Evidence) -> str | None:
     peak = max(run.losses)
     exploded = peak > LARGE * guessing and (peak > LARGE * run.losses[0] or run.boldness >= FAR)
     if exploded and _stuck(run):
-        return f"The loss shot up to {figure(peak)}, where mere guessing has {figure(guessing)}."
+        return f"The loss shot up to {_against_guessing(run, peak)}."
     # Dropout makes the loss jump at any rate, and jumps do not matter in a run that ended well.
     jumpy = not run.settings.dropout and fmean(run.rises or [0]) > FLAT * guessing
     if bold and jumpy and run.steps >= SHORT_RUN and (run.could_do_better or not run.ended):
@@ -103,10 +106,10 @@ def rate_too_high(run: Evidence) -> str | None:
             f"{counted(sum(map(bool, run.rises)), 'time')}, and swung between {figure(min(later))} "
             f"and {figure(max(later))}."
         )
-    if run.boldness >= FAR and _stuck(run) and not _is_linear(run):
-        if run.boldness >= LARGE * FAR or dead_relus(run) or saturated_units(run):
-            return f"{_rate(run)} {_standing(run)}"
-    return None
+    if run.boldness < FAR or not _stuck(run) or _is_linear(run):
+        return None
+    to_blame = run.boldness >= LARGE * FAR or dead_relus(run) or saturated_units(run)
+    return f"{_rate(run)} {_standing(run)}" if to_blame else None
 
 
 def saturated_units(run: Evidence) -> str | None:
@@ -133,9 +136,8 @@ def weights_too_large(run: Evidence) -> str | None:
         return None
     began = f"began at {figure(run.losses[0])} and is now" if began_high else "is"
     return (
-        f"The weights of layer {run.weight_sizes.index(size) + 1} are {figure(size)} times the size of "
-        f"new ones. The loss {began} {figure(now.loss)}, where mere guessing has "
-        f"{figure(now.guessing_loss)}."
+        f"The weights of layer {run.weight_sizes.index(size) + 1} are {figure(size)} times the "
+        f"size of new ones. The loss {began} {_against_guessing(run, now.loss)}."
     )
 
 
@@ -174,7 +176,7 @@ def rate_too_low(run: Evidence) -> str | None:
 
 
 def no_pattern(run: Evidence) -> str | None:
-    """Nothing predicts the labels: not the neighbours, nor the network on rows that are new to it."""
+    """Neither the neighbours predict the labels, nor the network on rows that are new to it."""
     training, held_out = run.training, run.held_out
     if run.is_table or not (_settled(run) or (held_out and _lags(run))):
         return None
@@ -193,13 +195,13 @@ def no_pattern(run: Evidence) -> str | None:
 
 def too_small(run: Evidence) -> str | None:
     if _is_linear(run):
-        if not (_settled(run) or (run.level and _stuck(run) and run.struggling)):
+        if not (_missed_pattern(run) or (run.level and run.ended and run.far_behind)):
             return None
         return f"{_standing(run)} A network with no bend in it can draw only straight lines."
     # Plain descent dawdles on plateaus, where a network of any size has yet to learn anything.
     dawdles = run.settings.optimizer != "adam" and run.training.shortfall > 1 - MARGIN
     narrow = min(run.settings.hidden) < NARROW
-    return _standing(run) if narrow and not dawdles and _settled(run) else None
+    return _standing(run) if narrow and not dawdles and _missed_pattern(run) else None
 
 
 def too_few_epochs(run: Evidence) -> str | None:
@@ -211,11 +213,11 @@ def too_few_epochs(run: Evidence) -> str | None:
 
 
 def slow_descent(run: Evidence) -> str | None:
-    return _standing(run) if run.boldness < LARGE and _settled(run) else None
+    return _standing(run) if run.boldness < LARGE and _missed_pattern(run) else None
 
 
 def stalled(run: Evidence) -> str | None:
-    return _standing(run) if _settled(run) else None
+    return _standing(run) if _missed_pattern(run) else None
 
 
 def _is_linear(run: Evidence) -> bool:
@@ -229,7 +231,7 @@ def one_class(run: Evidence) -> str | None:
     first, *rest = map(now.targets.decode, now.outputs)
     if any(label != first for label in rest) or not any(now.errors):
         return None
-    return f"The prediction is {first!r:.60} for all {len(now.outputs)} rows: an accuracy of {now.score}."
+    return f"All {len(now.outputs)} rows are predicted as {first!r:.60}, and {now.score} are that."
 
 
 # Rows that training has not seen
@@ -262,27 +264,39 @@ def held_out_mismatch(run: Evidence) -> str | None:
 
 
 def overfitting(run: Evidence) -> str | None:
-    training, held_out, losses = run.training, run.held_out, _held_out_losses(run)
-    if run.loaded and run.history:  # its history has to speak for the rows that it no longer has
-        last, guessing = run.history[-1], training.guessing_loss
-        if last.loss < GAP * guessing and training.loss > last.loss + 2 * GAP * guessing:
-            return (
-                f"The loss was {figure(last.loss)} on the training rows, but is {figure(training.loss)} "
-                "on the rows given."
-            )
+    training, held_out = run.training, run.held_out
     if not held_out or not _lags(run) or run.held_out_differs:
         return None
-    scores = (
-        f"The {training.score_name} is {training.score} on the training rows, but "
-        f"{held_out.score} on the {'rows given' if run.given else 'held-out rows'}."
-    )
-    if losses and min(losses[-1], held_out.loss) - min(losses) > GAP * held_out.guessing_loss:
-        return (
-            f"{scores} Since epoch {best_epoch(run)} the held-out loss has risen from "
-            f"{figure(min(losses))} to {figure(losses[-1])}."
-        )
+    rise = _rise(run, held_out.loss)
     learned_by_heart = training.shortfall < GAP < (held_out.shortfall - training.shortfall) / 2
-    return scores if learned_by_heart else None
+    if not rise and not learned_by_heart:
+        return None
+    return (
+        f"The {training.score_name} is {training.score} on the training rows, but "
+        f"{held_out.score} on the {'rows given' if run.given else 'held-out rows'}. {rise}"
+    ).strip()
+
+
+def overfitting_on_record(run: Evidence) -> str | None:
+    """A loaded model's history has to speak for the rows that it no longer has."""
+    if not run.loaded or not run.history:
+        return None
+    last, given = run.history[-1], run.training
+    if last.loss / given.guessing_loss < min(GAP, given.shortfall - 2 * GAP):
+        return f"The loss was {figure(last.loss)} in training, but is {figure(given.loss)} here."
+    lagged = last.held_out_score is not None and last.score - last.held_out_score > MARGIN
+    return _rise(run, math.inf) if lagged else None
+
+
+def _rise(run: Evidence, sound_loss: float) -> str:
+    """The held-out loss's climb, if there is one even on the rows that have no wild cell."""
+    losses = _held_out_losses(run)
+    if not losses or min(losses[-1], sound_loss) - min(losses) < GAP * run.training.guessing_loss:
+        return ""
+    return (
+        f"Since epoch {best_epoch(run)} the held-out loss has risen from {figure(min(losses))} to "
+        f"{figure(losses[-1])}."
+    )
 
 
 def best_epoch(run: Evidence) -> int | None:
@@ -330,6 +344,7 @@ CAUSES: list[tuple[str, Rule]] = [
     ("vanishing-gradients", vanishing_gradients),
     ("no-pattern", no_pattern),
     ("overfitting", overfitting),
+    ("overfitting", overfitting_on_record),
     ("network-too-small", too_small),
     ("too-few-epochs", too_few_epochs),
     ("learning-rate-too-low", slow_descent),
