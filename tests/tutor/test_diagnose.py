@@ -488,7 +488,9 @@ def test_partial_fit_is_judged_once_it_has_had_time():
 
 
 @pytest.mark.parametrize(
-    "parts", [PARTS[name][1] for name in ("optimizer", "loss", "init")] + [{"learning_rate": lambda epoch: 0.02}]
+    "parts",
+    [PARTS[name][1] for name in ("optimizer", "loss", "init")]
+    + [{"learning_rate": lambda epoch: 0.02}],
 )
 def test_a_loaded_model_asks_for_its_own_parts_before_it_tries(parts, tmp_path):
     small(**parts, hidden=[8, 8], epochs=0).fit(*CIRCLES).save(tmp_path / "model.json")

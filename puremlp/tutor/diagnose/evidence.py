@@ -230,6 +230,12 @@ class Evidence:
         """
         return self._nearest_errors(self.training)
 
+    @property
+    def neighbours_work(self) -> bool:
+        """Whether they do clearly better than guessing."""
+        guessing = self.training.errors_of(self.training.guesses)
+        return _clearly_positive([*map(sub, guessing, self.neighbours)])
+
     @cached_property
     def held_out_neighbours(self) -> Vector:
         """The same for held-out rows, from the training rows nearest to them."""
@@ -248,8 +254,7 @@ class Evidence:
         """Whether they are so many that it has plainly missed a pattern."""
         if self.is_table or not self.behind:
             return self.behind
-        gaps = [*map(sub, self.training.errors, self.neighbours)]
-        return _mean(gaps) >= max(MARGIN, 2 * _standard_error(gaps))
+        return _clearly_positive([*map(sub, self.training.errors, self.neighbours)])
 
     @property
     def is_table(self) -> bool:
@@ -304,13 +309,27 @@ class Evidence:
         return Performance(self.model, rows)
 
     @cached_property
+    def held_out_losses(self) -> Vector:
+        """After each epoch, unless other rows have been given in their place."""
+        losses = [] if self.given and not self.loaded else [e.held_out_loss for e in self.history]
+        return [loss for loss in losses if loss is not None]
+
+    @property
+    def ever_beat_guessing(self) -> bool:
+        """Whether the network did, now or at any epoch: on held-out rows, if there are any."""
+        now = self.held_out or self.training
+        return min([now.loss, *self.held_out_losses]) < (1 - MARGIN) * now.guessing_loss
+
+    @cached_property
     def held_out_differs(self) -> bool:
         """Whether neighbours, which cannot overfit, work on the training rows but fail on those."""
         if self.is_table or not self.held_out:
             return False
         inside, outside = self.neighbours, self.held_out_neighbours
-        works, fails = _mean(inside) < 1 - MARGIN, _mean(outside) > 2 * GAP
-        return works and fails and clearly_above(outside, inside, GAP)
+        fails = _mean(outside) > min(1 - GAP, _mean(inside) + 2 * GAP)
+        # Even a network that overfits does well on them at some epoch on its way.
+        never = self.held_out_losses and not self.ever_beat_guessing and not self.struggling
+        return self.neighbours_work and fails and bool(never or clearly_above(outside, inside, GAP))
 
     @property
     def trusts_held_out(self) -> bool:
@@ -341,6 +360,11 @@ def clearly_above(errors: Vector, others: Vector, margin: float) -> bool:
     """Whether the mean of `errors` is higher by this margin, and by more than luck explains."""
     luck = 2 * math.hypot(_standard_error(errors), _standard_error(others))
     return _mean(errors) - _mean(others) > max(margin, luck)
+
+
+def _clearly_positive(gaps: Vector) -> bool:
+    """The same for two errors of each row, from their differences."""
+    return _mean(gaps) >= max(MARGIN, 2 * _standard_error(gaps))
 
 
 def figure(number: float) -> str:

@@ -121,12 +121,17 @@ def saturated_units(run: Evidence) -> str | None:
     )
 
 
-def dead_relus(run: Evidence) -> str | None:
-    if not run.struggling or (share := max(run.dead, default=0)) < MOST:
+def dead_relus(run: Evidence, least: float = MOST) -> str | None:
+    if not run.struggling or (share := max(run.dead, default=0)) < least:
         return None
     k = run.dead.index(share) + 1
     units, rows = run.network.sizes[k], counted(len(run.training.records), "row")
     return f"In hidden layer {k}, {round(share * units)} of {units} units are off for all {rows}."
+
+
+def some_dead_relus(run: Evidence) -> str | None:
+    """Half a layer is seldom the cause of any trouble, but is worth knowing where there is some."""
+    return dead_relus(run, 1 / 2 if _stuck(run) else MOST)
 
 
 def weights_too_large(run: Evidence) -> str | None:
@@ -178,12 +183,10 @@ def rate_too_low(run: Evidence) -> str | None:
 def no_pattern(run: Evidence) -> str | None:
     """Neither the neighbours predict the labels, nor the network on rows that are new to it."""
     training, held_out = run.training, run.held_out
-    if run.is_table or not (_settled(run) or (held_out and _lags(run))):
+    learned_something = bool(held_out) and (_lags(run) or (run.ended and not run.struggling))
+    if run.is_table or not (_settled(run) or learned_something):
         return None
-    shortfalls = [fmean(run.neighbours), (held_out or training).shortfall]
-    if held_out:
-        shortfalls += [loss / held_out.guessing_loss for loss in _held_out_losses(run)]
-    if min(shortfalls) < 1 - MARGIN:
+    if run.ever_beat_guessing or run.neighbours_work:
         return None
     elsewhere = f" and {held_out.score} on the held-out rows" if held_out else ""
     return (
@@ -231,7 +234,10 @@ def one_class(run: Evidence) -> str | None:
     first, *rest = map(now.targets.decode, now.outputs)
     if any(label != first for label in rest) or not any(now.errors):
         return None
-    return f"All {len(now.outputs)} rows are predicted as {first!r:.60}, and {now.score} are that."
+    return (
+        f"The prediction is {first!r:.60} for all {counted(len(now.outputs), 'row')}, which is "
+        f"right for {now.score} of them."
+    )
 
 
 # Rows that training has not seen
@@ -243,12 +249,6 @@ def _lags(run: Evidence) -> bool:
     if not held_out or held_out.shortfall - training.shortfall < GAP:
         return False
     return clearly_above(held_out.errors, training.errors, GAP / 2)
-
-
-def _held_out_losses(run: Evidence) -> list[float]:
-    """After each epoch, if those were the rows that are being judged."""
-    losses = [] if run.given and not run.loaded else [e.held_out_loss for e in run.history]
-    return [loss for loss in losses if loss is not None]
 
 
 def held_out_mismatch(run: Evidence) -> str | None:
@@ -290,7 +290,7 @@ def overfitting_on_record(run: Evidence) -> str | None:
 
 def _rise(run: Evidence, sound_loss: float) -> str:
     """The held-out loss's climb, if there is one even on the rows that have no wild cell."""
-    losses = _held_out_losses(run)
+    losses = run.held_out_losses
     if not losses or min(losses[-1], sound_loss) - min(losses) < GAP * run.training.guessing_loss:
         return ""
     return (
@@ -301,7 +301,7 @@ def _rise(run: Evidence, sound_loss: float) -> str:
 
 def best_epoch(run: Evidence) -> int | None:
     """The one with the lowest held-out loss."""
-    losses = _held_out_losses(run)
+    losses = run.held_out_losses
     return losses.index(min(losses)) + 1 if losses else None
 
 
@@ -324,8 +324,8 @@ def wild_cell(run: Evidence) -> str | None:
     column = "the label" if j >= columns else f"column {repr(names[j]) if names else j + 1}"
     rows = "training" if row < len(run.training_rows[1]) else "held-out"
     return (
-        f"In a {rows} row, {column} is {value:g}. In the other rows it lies between {low:g} and "
-        f"{high:g}.{f' There are {len(others) + 1:,} such cells.' * bool(others)}"
+        f"In a {rows} row, {column} is {value:g}. In the other rows it lies between {low:.4g} and "
+        f"{high:.4g}.{f' There are {len(others) + 1:,} such cells.' * bool(others)}"
     )
 
 
@@ -352,7 +352,7 @@ CAUSES: list[tuple[str, Rule]] = [
 ]
 SYMPTOMS: dict[str, Rule] = {
     "saturated-units": saturated_units,
-    "dead-relus": dead_relus,
+    "dead-relus": some_dead_relus,
     "one-class": one_class,
 }
 FLAWS: dict[str, Rule] = {
