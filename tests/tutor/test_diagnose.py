@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 
+from docs.assets.live.python.playground import Run
+from docs.assets.live.python.problem import Choices
 from puremlp import Activation, Classifier, Layer, Loss, PuremlpError, Regressor, datasets, load
 from puremlp.cli.main import main
 from puremlp.core.network import fan_in_layers
@@ -506,3 +508,11 @@ def test_a_loaded_model_is_overfitted_on_its_record(tmp_path):
     for rows in (training, other):
         (finding,) = load(tmp_path / "model.json").diagnose(*rows).findings
         assert finding.name == "overfitting" and finding.change["epochs"] < 100
+
+
+def test_the_playground_tries_only_what_its_controls_can_set():
+    run = Run(Choices("xor", 0, 0.25, [], "tanh", "adam", 0.01, 32, 0, 0))
+    while len(run.model.history_) < 300:
+        run.train(50)
+    assert [finding["name"] for finding in run.findings()] == [SMALL]
+    assert run.cure(most_units=8)["change"] == {"hidden": [8]}

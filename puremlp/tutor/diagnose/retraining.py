@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from ...core.losses import Loss
 from ...core.network import name_of
 from ...models import Model
-from ...text import counted
 from ...training.own_parts import Absent
 from ...training.settings import LEARNING_RATES
 from .evidence import Evidence, Performance, figure

@@ -14,7 +14,7 @@ from .evidence import FLAT, GAP, MARGIN, Evidence, clearly_above, figure
 SHORT_RUN, LONG_RUN = 200, 1500  # steps: too few to judge by, and more than a plateau lasts
 LARGE = 4  # times the usual: a loss, a weight or a rate that chance does not explain
 FAR = 10  # times the usual, or one part in so many: off by an order of magnitude
-MOST = 0.75  # of a layer's units
+MANY, MOST, NEARLY_ALL = 0.5, 0.75, 0.9  # of a layer's units
 NARROW = 16  # units: a layer with fewer may lack room
 STRONG = 0.005  # a penalty's λ that can hold a network back
 
@@ -106,14 +106,15 @@ def rate_too_high(run: Evidence) -> str | None:
             f"{counted(sum(map(bool, run.rises)), 'time')}, and swung between {figure(min(later))} "
             f"and {figure(max(later))}."
         )
-    if run.boldness < FAR or not _stuck(run) or _is_linear(run):
+    if run.boldness < FAR or _is_linear(run):
         return None
-    to_blame = run.boldness >= LARGE * FAR or dead_relus(run) or saturated_units(run)
+    reckless = run.boldness >= LARGE * FAR and _stuck(run)
+    to_blame = reckless or dead_relus(run) or saturated_units(run)
     return f"{_rate(run)} {_standing(run)}" if to_blame else None
 
 
-def saturated_units(run: Evidence) -> str | None:
-    if not run.struggling or (share := max(run.saturated, default=0)) < MOST:
+def saturated_units(run: Evidence, least: float = NEARLY_ALL) -> str | None:
+    if not run.struggling or (share := max(run.saturated, default=0)) < least:
         return None
     return (
         f"In hidden layer {run.saturated.index(share) + 1}, {share:.0%} of the outputs lie where "
@@ -127,11 +128,6 @@ def dead_relus(run: Evidence, least: float = MOST) -> str | None:
     k = run.dead.index(share) + 1
     units, rows = run.network.sizes[k], counted(len(run.training.records), "row")
     return f"In hidden layer {k}, {round(share * units)} of {units} units are off for all {rows}."
-
-
-def some_dead_relus(run: Evidence) -> str | None:
-    """Half a layer is seldom the cause of any trouble, but is worth knowing where there is some."""
-    return dead_relus(run, 1 / 2 if _stuck(run) else MOST)
 
 
 def weights_too_large(run: Evidence) -> str | None:
@@ -350,9 +346,10 @@ CAUSES: list[tuple[str, Rule]] = [
     ("learning-rate-too-low", slow_descent),
     ("stalled", stalled),
 ]
+# Fewer idle units than it takes to be the cause are still worth knowing of, once a run is stuck.
 SYMPTOMS: dict[str, Rule] = {
-    "saturated-units": saturated_units,
-    "dead-relus": some_dead_relus,
+    "saturated-units": lambda run: saturated_units(run, MOST if _stuck(run) else NEARLY_ALL),
+    "dead-relus": lambda run: dead_relus(run, MANY if _stuck(run) else MOST),
     "one-class": one_class,
 }
 FLAWS: dict[str, Rule] = {
