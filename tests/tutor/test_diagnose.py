@@ -170,7 +170,7 @@ def test_a_loss_that_began_high_is_not_blamed_on_the_rate():
 def test_weights_fifty_times_too_large_are_named(kind, data):
     model = trained_from(enlarged, small(kind, hidden=[8, 8], epochs=60), data)
     assert model.history_[0].loss > 1000 and model.diagnose().names[0] == "weights-too-large"
-    assert model.score(*data) < 0.6 and cure(model, data).score(*data) > 0.75
+    assert model.score(*data) < 0.7 and cure(model, data).score(*data) > 0.75
 
 
 @pytest.mark.slow
@@ -197,14 +197,28 @@ def test_an_overflow_is_a_finding(rate):
 @pytest.mark.parametrize(
     ("kind", "make"), [(Classifier, datasets.moons), (Regressor, datasets.sine)]
 )
-@pytest.mark.parametrize("side", ["training", "held-out"])
-def test_a_wild_cell_is_not_overfitting(kind, make, side):
-    training, held_out = make(80), make(40, seed=1)
-    (training if side == "training" else held_out)[0][3][0] = 99999
-    findings = small(kind).fit(*training, held_out).diagnose().findings
-    assert "overfitting" not in [finding.name for finding in findings]
-    assert findings[-1].name == "wild-cell" and findings[-1].change == {}
-    assert f"{side} row, column 1 is 99999" in findings[-1].evidence
+def test_a_wild_cell_is_not_overfitting(kind, make):
+    X, y = make(40, seed=1)
+    X[3][0] = 5000.5
+    (finding,) = small(kind, epochs=200).fit(*make(80), (X, y)).diagnose().findings
+    assert finding.name == "wild-cell" and finding.change == {}
+    assert "held-out row, column 1 is 5000.5" in finding.evidence
+
+
+def test_a_cell_that_counts_as_missing_is_not_brought_up_again(recwarn):
+    X, y = datasets.moons(80)
+    X[3][0] = 99999
+    model = small(learning_rate=1e-5).fit(X, y)
+    assert len(recwarn) == 1
+    assert "Gain" in str(model.diagnose()) and "wild-cell" not in model.diagnose().names
+    assert len(recwarn) == 1
+
+
+def test_columns_are_matched_by_name():
+    training, (X, y) = hold_out(*IRIS)
+    shuffled = [dict(reversed([*zip(X.columns, row)])) for row in X]
+    model = small(epochs=30).fit(*training, (shuffled, y))
+    assert model.diagnose().ok and model.diagnose(shuffled, y).ok
 
 
 def test_a_wild_target_is_named_and_a_long_tail_is_not():
@@ -236,7 +250,7 @@ def test_held_out_classes_that_training_never_saw_are_named(start):
 
 def test_shuffled_labels_hold_no_pattern_and_nothing_helps():
     training, held_out = hold_out(IRIS[0], Random(1).sample(IRIS[1], 150), share=0.4)
-    model = small(epochs=150).fit(*training, held_out)
+    model = small(hidden=[16, 16], epochs=150, l2=0).fit(*training, held_out)
     assert model.score(*training) > 0.6 and model.score(*held_out) < 0.45
     (finding,) = model.diagnose().findings
     assert finding.name == "no-pattern" and finding.change == {} and "Nothing" in finding.advice

@@ -1,10 +1,13 @@
 """Why won't it learn? `evidence` measures a run, `rules` name a cause, `retraining` cures it."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
 
 from ...models import Model
-from ...training.inputs import as_labels
+from ...training.inputs import as_pair
 from .evidence import Evidence
 from .findings import CHORES, Diagnosis, Finding
 from .retraining import Adapt, Advice, advise
@@ -18,18 +21,25 @@ def diagnose(model: Model, X: Any = None, y: Any = None, adapt: Adapt = dict) ->
 
     `adapt` cuts a change down to the settings that the caller can make, before it is tried.
     """
-    given = None
-    if X is not None or y is not None:
-        rows = model.encoder_.rows(X)
-        given = [[*row] for row in rows], as_labels(y, len(rows))
-    run = Evidence(model, given)
-    found = examine(run)
-    cure = cache(lambda: advise(run, next(iter(found)), adapt))
+    given = None if X is None and y is None else as_pair(X, y)
+    with _quietly():
+        run = Evidence(model, given)
+        found = examine(run)
+        notes = [] if found else _notes(run)
+    cure = cache(_quietly()(lambda: advise(run, next(iter(found)), adapt)))
     findings = [
         Finding(name, evidence, partial(Advice, CHORES[name], {}) if name in CHORES else cure)
         for name, evidence in found.items()
     ]
-    return Diagnosis(findings, [] if findings else _notes(run))
+    return Diagnosis(findings, notes)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """What there was to say about the rows was said when they were first used."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
 
 
 def _notes(run: Evidence) -> list[str]:

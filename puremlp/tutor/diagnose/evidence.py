@@ -1,7 +1,7 @@
 """Measurements of a run. Each is taken only if it is asked for, and only once. None trains."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from heapq import nsmallest
@@ -18,11 +18,13 @@ from ...core.losses import FROM_LOGITS, LOSSES, mean_loss, squared_error
 from ...core.matrix import matmul, transpose
 from ...core.network import flatten, unflatten
 from ...core.shapes import Matrix, Vector
+from ...data.columns import wild_values
+from ...data.table import Labels, Rows
 from ...models import Model
+from ...training.inputs import as_pair
 from ...training.own_parts import Absent
 from ...training.records import Records, columns
 from ...training.settings import LEARNING_RATES, OWN_LEARNING_RATE
-from ...training.split import Pair
 from ...training.targets import Quantities
 
 ROWS = 300  # looked at: enough to measure an accuracy to a few points
@@ -32,9 +34,10 @@ TABLE = 16  # so few rows are a truth table, to be learned by heart: neighbours 
 MARGIN = 0.1  # of the error of guessing: a smaller difference is not worth a finding
 GAP = 0.25  # of the error of guessing: held-out rows that lag by more have a reason
 FLAT = 0.05  # of a slope's steepest, or of the loss in a third of a run: next to nothing
-WILD = 20  # times as far out as the rest of its column: further than a long tail reaches
 
 PROBABILITIES: dict[object, str] = {"softmax": "cross_entropy", "sigmoid": "binary_cross_entropy"}
+
+LabelledRows = tuple[Rows, Labels]
 
 
 class WildCell(NamedTuple):
@@ -52,10 +55,9 @@ class Performance:
     They do not depend on the loss that was trained, so any two models can be compared.
     """
 
-    def __init__(self, model: Model, rows: Pair) -> None:
+    def __init__(self, model: Model, rows: LabelledRows) -> None:
         places = Random(0).sample(range(len(rows[1])), min(ROWS, len(rows[1])))
-        X, y = ([part[n] for n in places] for part in rows)
-        if (records := model.records(X, y)) is None:
+        if (records := model.records(rows[0].take(places), rows[1].take(places))) is None:
             raise PuremlpError("None of these labels is among the model's classes.")
         self.records, self.targets = records, model.targets_
         self.signals = batch.forward(model.network_, columns(records.inputs))
@@ -91,6 +93,9 @@ class Performance:
     def shortfall(self) -> float:
         return self.loss / self.guessing_loss
 
+    def beats_guessing(self, errors: Vector) -> bool:
+        return _clearly_positive([*map(sub, self.errors_of(self.guesses), errors)])
+
     def score_of(self, errors: Vector) -> str:
         """The accuracy or the R² that these errors come to, such as "75%" or "0.93"."""
         if self.classifies:
@@ -124,7 +129,7 @@ class Evidence:
     for its training rows.
     """
 
-    def __init__(self, model: Model, given: Pair | None = None) -> None:
+    def __init__(self, model: Model, given: LabelledRows | None = None) -> None:
         network, self.model = model.network_, copy(model)
         layers = unflatten(flatten(network.layers), like=network.layers)
         self.network = self.model.network_ = network.with_layers(layers)
@@ -133,9 +138,10 @@ class Evidence:
         self.loaded, self.given = model.training_sample is None, given is not None
         if not (rows := model.training_sample or given):
             raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
-        self.training_rows = rows
-        self.held_out_rows = None if self.loaded else given or model.held_out_sample
-        self.training = Performance(self.model, rows)
+        self.training_rows = as_pair(*rows)
+        others = None if self.loaded else given or model.held_out_sample
+        self.held_out_rows = as_pair(*others) if others else None
+        self.training = Performance(self.model, self.training_rows)
 
     # How the run went
 
@@ -233,8 +239,7 @@ class Evidence:
     @property
     def neighbours_work(self) -> bool:
         """Whether they do clearly better than guessing."""
-        guessing = self.training.errors_of(self.training.guesses)
-        return _clearly_positive([*map(sub, guessing, self.neighbours)])
+        return self.training.beats_guessing(self.neighbours)
 
     @cached_property
     def held_out_neighbours(self) -> Vector:
@@ -274,15 +279,17 @@ class Evidence:
 
     @cached_property
     def wild_cells(self) -> list[WildCell]:
-        """Numbers far outside their column. The held-out rows are numbered after the others."""
-        X, y = map(list, self.training_rows)
-        if self.held_out_rows:
-            X, y = X + self.held_out_rows[0], y + self.held_out_rows[1]
-        table: list[tuple[Any, ...]] = (
-            [()] * len(X[0]) if self.model.encoder_.pixels else [*zip(*X)]
+        """Those that reach the network. The held-out rows are numbered after the others."""
+        encoder, parts = (
+            self.model.encoder_,
+            [*filter(None, (self.training_rows, self.held_out_rows))],
         )
+        table: list[Sequence[Any]] = [()] * len(encoder.columns)
+        if not encoder.pixels:
+            table = [*zip(*(row for X, _ in parts for row in encoder.rows(X)))]
         if not self.training.classifies:
-            table += zip(*(t if isinstance(t, list | tuple) else [t] for t in y))
+            labels = (t for _, y in parts for t in self.model.targets_.match(y))
+            table += zip(*(t if isinstance(t, list) else [t] for t in labels))
         return [cell for j, column in enumerate(table) for cell in _wild_cells(j, column)]
 
     @cached_property
@@ -293,12 +300,14 @@ class Evidence:
         return [n for n, t in enumerate(self.model.targets_.encode(self.held_out_rows[1])) if not t]
 
     @cached_property
-    def sound_held_out_rows(self) -> Pair | None:
+    def sound_held_out_rows(self) -> LabelledRows | None:
         """The held-out rows, less those that no network could get right."""
-        X, y = self.held_out_rows or ([], [])
+        if not self.held_out_rows:
+            return None
+        X, y = self.held_out_rows
         unsound = {cell.row - len(self.training_rows[1]) for cell in self.wild_cells}
         places = sorted(set(range(len(y))) - unsound - set(self.unseen))
-        return ([X[n] for n in places], [y[n] for n in places]) if places else None
+        return (X.take(places), y.take(places)) if places else None
 
     @cached_property
     def held_out(self) -> Performance | None:
@@ -318,7 +327,8 @@ class Evidence:
     def ever_beat_guessing(self) -> bool:
         """Whether the network did, now or at any epoch: on held-out rows, if there are any."""
         now = self.held_out or self.training
-        return min([now.loss, *self.held_out_losses]) < (1 - MARGIN) * now.guessing_loss
+        lowest = min([now.loss, *self.held_out_losses])
+        return lowest < (1 - MARGIN) * now.guessing_loss or now.beats_guessing(now.errors)
 
     @cached_property
     def held_out_differs(self) -> bool:
@@ -388,18 +398,12 @@ def _relevance(records: Records) -> Vector:
     return [(max(r - chance, 0) + 1 / len(X)) / s for r, s in zip(correlations, spreads)]
 
 
-def _wild_cells(j: int, column: tuple[Any, ...]) -> Iterator[WildCell]:
-    numbers = sorted(v for v in column if type(v) in (int, float) and v == v)
-    tail = len(numbers) // 100 + 2  # so that a few wild cells do not hide each other
-    if len(numbers) <= TABLE or numbers[len(numbers) // 4] == numbers[-len(numbers) // 4]:
-        return  # in a column that is mostly one value, any other would be wild
-    low, high = numbers[tail], numbers[-tail - 1]
-    reach = WILD * (high - low) / 2
-    usual = [v for v in numbers if low - reach <= v <= high + reach]
-    if wild := set(numbers).difference(usual):
-        for n, value in enumerate(column):
-            if value in wild:
-                yield WildCell(n, j, value, usual[0], usual[-1])
+def _wild_cells(j: int, column: Sequence[Any]) -> Iterator[WildCell]:
+    numbers = [cell if isinstance(cell, int | float) else None for cell in column]
+    if wild := set(wild_values(numbers)[0]):
+        usual = [number for number in numbers if number is not None and number not in wild]
+        low, high = min(usual), max(usual)
+        yield from (WildCell(n, j, v, low, high) for n, v in enumerate(column) if v in wild)
 
 
 def _mean(values: Vector) -> float:
