@@ -143,6 +143,11 @@ def test_code_that_is_right_for_another_network_is_told_so(asked, demand):
     assert report.summary.endswith(f"But the check asked for {demand}.")
 
 
+def test_a_form_that_is_asked_for_fixes_the_layout_of_the_weights():
+    report = check_source(SUBMISSIONS["mean_squared_error"].source, "rows")
+    assert not report.ok and not report.mistakes and "units × inputs. But" in report.summary
+
+
 def test_a_loss_that_is_asked_for_is_the_lessons_own():
     report = check_source(SUBMISSIONS["mean_squared_error"].source, loss="squared_error")
     assert not report.ok and not report.mistakes and "mean squared error. But" in report.summary

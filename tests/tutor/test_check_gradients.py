@@ -132,7 +132,7 @@ def test_a_dict_of_lists_and_numbers():
 
 @pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
 def test_the_parameters_are_put_back_after_an_error(error):
-    for last in range(2, 14):
+    for last in range(14):
         whole = np.array([1, 2])
         p, calls = [[1, 0.1], np.float32([0.3, 0.7]), whole], count()
 
@@ -163,6 +163,16 @@ def test_a_kink_raises_no_false_alarm_and_hides_no_mistake():
         assert net.check().ok
         dW, db = net.gradients()
         assert not net.check((dW, [db[0] + 1, db[1]])).ok
+
+
+def test_the_many_kinks_of_a_large_batch_raise_no_alarm_in_32_bits(monkeypatch):
+    monkeypatch.setattr(any_shape, "MOST_ENTRIES", 200)
+    for seed in range(5):
+        net = Net((10, 30, 20, 5), np.float32, seed, m=200)
+        in_place = tuple(net.W), tuple(net.b)  # no 64-bit copy can be put in a tuple
+        for parameters in in_place, (net.W, net.b):
+            assert check_gradients(net.loss, parameters, net.gradients()).ok
+            assert not check_gradients(net.loss, parameters, net.gradients(no_slope_in=1)).ok
 
 
 def test_gradients_that_the_loss_overwrites_are_read_first():

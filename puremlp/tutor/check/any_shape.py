@@ -25,6 +25,7 @@ Shape = tuple[int, ...]
 MOST_ENTRIES = 3000  # measured in all. A network with more is sampled
 SECONDS = 5.0  # after which the sample is cut short,
 FEWEST_ENTRIES = 4  # but not before each array has had so many
+ROUNDING = 1e-5  # of an array's largest slope: what 32-bit sums, or an epsilon, leave in the rest
 DEEPEST = 20  # levels of lists and dicts; one that holds itself has no end
 NO_NUMBERS: tuple[Shape, list[float]] = (), []
 
@@ -68,7 +69,7 @@ def check_gradients(loss: Callable[[], Any], parameters: Any, gradients: Any) ->
         raise PuremlpError("There are no numbers among the parameters.")
     with ExitStack() as stack:
         for block in blocks:
-            stack.enter_context(block.restored())
+            stack.enter_context(block.restored(loss))
         ruler = Ruler(loss, blocks)
         _measure(blocks, ruler)
     return _verdict(blocks, ruler.precision)
@@ -103,9 +104,15 @@ class Block:
             raise PuremlpError(f"{name} cannot be nudged. Make it a writable array of floats.")
 
     @contextmanager
-    def restored(self) -> Iterator[None]:
-        """Within this block the entries can be set. Afterwards each is as it was."""
-        if self.is_array and not self.is_whole:
+    def restored(self, loss: Callable[[], Any]) -> Iterator[None]:
+        """Within this block the entries can be set. Afterwards each is as it was.
+
+        An array of whole numbers would round a nudge away, and one of 32-bit floats would blur it.
+        A 64-bit copy stands in for either, where `loss` can be made to read that.
+        """
+        is_swapped = self.is_whole or (self.is_single and self._is_read_from_its_holder(loss))
+        self.is_single = self.is_single and not is_swapped
+        if self.is_array and not is_swapped:
             places = [(self.original, ..., self.original.copy())]
         elif isinstance(self.original, list):
             rows = self.original if len(self.shape) == 2 else [self.original]
@@ -115,12 +122,23 @@ class Block:
         if not all(hasattr(holder, "__setitem__") for holder, _, _ in places):
             raise self.unreachable()
         try:
-            if self.is_whole:  # a nudge would be rounded away
+            if is_swapped:
                 self.holder[self.key] = self.original.astype(float)
             yield
         finally:
             for holder, key, value in places:
                 holder[key] = value
+
+    def _is_read_from_its_holder(self, loss: Callable[[], Any]) -> bool:
+        if not hasattr(self.holder, "__setitem__"):
+            return False
+        before = _numbers(loss())
+        try:
+            self.holder[self.key] = self.original / 2
+            self.holder[self.key].flat[0] += 1  # in case it is all zeros
+            return _numbers(loss()) != before
+        finally:
+            self.holder[self.key] = self.original
 
     def set(self, i: int, value: float) -> float:
         """Set entry i, and return what it then holds, which a 32-bit float has rounded."""
@@ -194,9 +212,11 @@ class Ruler:
         fine, fine_gap, fine_noise = self._measure(block, i, self.precision.fine_step)
         # A curve's two sides come together as the step shrinks, and a corner's do not.
         at_kink = fine_gap > max(gap / 3, 4 * fine_noise)
-        if at_kink or not abs(fine - value) <= fine_noise:
-            return Slope(fine, fine_noise + fine_gap / 2, at_kink)
-        return Slope(value, noise + gap / 2)
+        # Corners within a step can cancel in its gap, but they still make the two steps disagree.
+        drift = abs(fine - value)
+        if at_kink or not drift <= fine_noise:
+            return Slope(fine, fine_noise + fine_gap + drift, at_kink)
+        return Slope(value, noise + gap + 2 * drift)
 
     def _measure(self, block: Block, i: int, step: float) -> tuple[float, float, float]:
         """The central difference, the gap between the two sides' slopes, and the rounding in it."""
@@ -292,6 +312,14 @@ def _measure(blocks: list[Block], ruler: Ruler) -> None:
                 block.slopes[i] = ruler.slope(block, i)
                 count += 1
     for block in blocks:
+        values, doubts, _ = zip(*block.slopes.values())
+        shared = ROUNDING * max(map(abs, values))
+        if getattr(block.original, "dtype", None) == "float32":  # and so, likely, the gradient
+            shared += SINGLE.rounding
+        if ruler.precision is SINGLE:
+            # Such long steps cross many kinks, and one entry's own doubt can be small by chance.
+            shared += math.hypot(*doubts) / math.sqrt(len(doubts))
+        block.slopes = {i: s._replace(doubt=s.doubt + shared) for i, s in block.slopes.items()}
         if block.is_whole and _is_unread(block):  # loss() reads the array itself, not our copy
             raise block.unreachable()
 
@@ -311,19 +339,23 @@ def _judged(block: Block, tolerance: float) -> tuple[str, list[str] | None]:
     if not all(map(math.isfinite, block.claims)):
         return "not finite: it holds infinity or NaN", []
     if _is_unread(block):
-        return "not 0, yet loss() does not change with it. Does loss() read this very object?", []
+        return (
+            "not 0, yet loss() does not change with it. See that loss() reads this very object",
+            [],
+        )
 
     def misses(claims: list[float], c: float = 1.0) -> list[Slope]:
         return [s for s, claim in zip(slopes, claims) if not s.allows(claim / c, tolerance)]
 
-    measured = [0.0 if slope.at_kink else slope.value for slope in slopes]
+    measured = [slope.value for slope in slopes]
+    weighted = [slope.value / slope.doubt**2 for slope in slopes]
     for transposed, claims in block.readings():
         if not transposed and all(slope.at_kink for slope in misses(claims)):
             is_judged = len(misses(claims)) <= len(slopes) / 2
             return "" if is_judged else "on a kink, with no slope: try random parameters", []
         # One number is a multiple of any other, so it takes two to show a factor.
-        c = dot(claims, measured) / (dot(measured, measured) or math.inf)
-        is_telling = sum(abs(s.value) > 10 * s.doubt for s in slopes) > 1
+        c = dot(claims, weighted) / (dot(measured, weighted) or math.inf)
+        is_telling = sum(abs(s.value) > 3 * s.doubt for s in slopes) > 1
         for factor in (1.0, -1.0, *[c] * (is_telling and c != 0)):
             missed = misses(claims, factor)
             if all(slope.at_kink for slope in missed) and len(missed) <= len(slopes) / 2:
@@ -378,7 +410,7 @@ def _verdict(blocks: list[Block], precision: Precision) -> Verdict:
     if all(right.values()):
         return Verdict(True, right, f"Right, for {extent}.", cards)
 
-    summary = not_right(findings, unknown)
+    summary = not_right(findings, unknown, {name: fault for name, (fault, _) in judged.items()})
     wrong = [[not right[block.name] for block in layer] for layer in _layers(blocks)]
     last = sum(map(any, wrong))
     if 0 < last < len(wrong) and all(map(any, wrong[:last])) and all(wrong[last - 1]):

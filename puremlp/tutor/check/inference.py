@@ -12,7 +12,7 @@ from ...core.network import OUTPUTS, SHORT_FORM, flatten, unflatten
 from ...core.shapes import Vector
 from . import extremes
 from .forms import BATCH, PLACES, SCALAR, Form, as_form, dW2
-from .learner import UNWRITTEN, Learner, Result, argument_names, conventions
+from .learner import UNWRITTEN, Convention, Learner, Result, argument_names, conventions
 from .search import Attempt, multiple, resembling, resembling_with_a_slip
 from .source import Crash, Function
 from .trials import Parts, entries, in_words, leaky_relu, trials
@@ -49,11 +49,15 @@ class Asked(NamedTuple):
             loss and network.loss,
         )
 
-    def unmet(self, form: Form, parts: Parts) -> list[str]:
+    def accepts(self, convention: Convention) -> bool:
+        return self.form is None or (self.form is convention.form and not convention.transposed)
+
+    def unmet(self, convention: Convention, parts: Parts) -> list[str]:
         """In words, whatever was asked for and is not so."""
+        form = convention.form
         is_scaled = parts.scaling != (1, False)
         demands = {
-            f"the {(self.form or form).name} form": self.form in (None, form),
+            f"the {(self.form or form).name} form": self.accepts(convention),
             f"{in_words(self.hidden)} units": self.hidden in (None, parts.hidden),
             f"{in_words(self.output)} outputs": self.output in (None, parts.output),
             in_words(self.loss) + " as the lessons define it" * is_scaled: (
@@ -80,7 +84,9 @@ class Asked(NamedTuple):
             for output, loss in ends
             if not (one_output and output == "softmax")
         ]
-        return sorted(dict.fromkeys(every), key=lambda parts: len(self.unmet(form, parts)))
+        return sorted(
+            dict.fromkeys(every), key=lambda parts: len(self.unmet(learner.convention, parts))
+        )
 
 
 class Fit(NamedTuple):

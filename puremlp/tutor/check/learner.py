@@ -68,17 +68,16 @@ class Convention(NamedTuple):
         return values
 
     def __str__(self) -> str:
+        layout = "inputs × units" if self.inputs_first else "units × inputs"
         details = {
-            f"the {self.form.name} form": True,
             "NumPy arrays" if self.arrays else "lists": True,
             f"each bias a {'column' if self.in_columns else 'row'}": self.two_dimensional,
-            f"weights as {'inputs × units' if self.inputs_first else 'units × inputs'}": (
-                self.transposed
-            ),
+            f"weights as {layout}": self.transposed,
             "labels in place of one-hot targets": self.labels,
             "a single output": self.one_output,
         }
-        return ", ".join(detail for detail, holds in details.items() if holds)
+        given = " and ".join(detail for detail, holds in details.items() if holds)
+        return f"in the {self.form.name} form, with {given}"
 
 
 class Result(NamedTuple):

@@ -127,23 +127,24 @@ class Marking:
             self.overall.append(OVERFLOW)
 
         names, findings = self.form.results, self._findings()
-        unmet = self.asked.unmet(self.form, self.parts) if self.is_recognised else []
+        unmet = self.asked.unmet(self.learner.convention, self.parts) if self.is_recognised else []
         right = {n: not (f or self.crashes or unmet) for n, f in zip(names, self.faults)}
         passed = "right wherever the function ran" if self.crashes else "right"
         passed += " for that network" * bool(unmet)
         lines = [(name, fault or passed) for name, fault in zip(names, self.faults)]
-        setting = f"Compared with {self.parts}. Called with {self.learner.convention}."
+        setting = f"Compared with {self.parts}. Called {self.learner.convention}."
         cards = [Card("Against finite differences", setting, lines)]
         cards += [_crash_card(self.learner, *crash) for crash in self.crashes[:1]]
         cards += [*self._flaw_cards(), *(finding.card() for finding in findings)]
 
+        convention, network = self.learner.convention, str(self.parts)
+        if not self.asked.accepts(convention):
+            network += f", {convention}"
+        elif convention.one_output:
+            network += ", with a single output"
         demand = f"the check asked for {' and '.join(unmet)}"
         if not any(self.faults) and not self.crashes:
-            summary = f"Right, for {self.parts}"
-            summary += f", in the {self.form.name} form" * (
-                self.asked.form not in (None, self.form)
-            )
-            summary += ", with a single output" * self.learner.convention.one_output
+            summary = f"Right, for {network}"
             summary += f". But {demand}" * bool(unmet)
             if findings:
                 summary += f". Still to mend: {', '.join(finding.name for finding in findings)}"
@@ -154,8 +155,8 @@ class Marking:
             )
             cards.append(self._unrecognised_card())
         else:
-            summary = not_right(findings, bool(self.unexplained))
-            summary += f" Also, the code is for {self.parts}, but {demand}." * bool(unmet)
+            summary = not_right(findings, bool(self.unexplained), dict(zip(names, self.faults)))
+            summary += f" Also, the code is for {network}, but {demand}." * bool(unmet)
             cards += [self._unknown_card()] if self.unexplained else []
         ok = all(right.values()) and not findings
         return Verdict(ok, right, summary, cards, findings, bool(self.unexplained))
@@ -291,7 +292,7 @@ def _failure(learner: Learner) -> Verdict:
 
 
 def _crash_card(learner: Learner, trial: Trial, crash: Crash) -> Card:
-    words = f"It was called as gradients({learner.convention.form.arguments}), with "
+    words = f"It was called as gradients({learner.convention.form.arguments}), "
     words += f"{learner.convention}. Every size must be taken from these arguments."
     lines = [*crash.lines, ("Error", crash.error)]
     lines += [("Runs on", str(trial)) for trial, _ in learner.runs[:1]]

@@ -58,10 +58,11 @@ class Verdict:
         return as_text(self.summary, self.cards)
 
 
-def not_right(findings: list[Correction], unknown: bool) -> str:
-    """The summary for wrong gradients."""
+def not_right(findings: list[Correction], unknown: bool, faults: dict[str, str]) -> str:
+    """The summary for wrong gradients: the mistakes' names, or else the first gradient's fault."""
     names = [*dict.fromkeys(f.name for f in findings), *["an unknown mistake"] * unknown]
-    return f"Not right yet: {', '.join(names)}." if names else "Not right yet."
+    first = (f"{name} is {fault}" for name, fault in faults.items() if fault)
+    return f"Not right yet: {', '.join(names) or next(first, 'it fails on some networks')}."
 
 
 def worst_entry(place: str, theirs: float, measured: float) -> str:
