@@ -5,7 +5,7 @@ from .core.errors import PuremlpError
 FILE_BYTES = 500_000_000  # in a data file, after unpacking
 MODEL_BYTES = 100_000_000
 LINE_LENGTH = 1_000_000  # characters in one line of a table
-CELLS = 16_000_000  # rows × columns in a file: as many as train in 2 GB of memory
+CELLS = 15_000_000  # rows × columns in a file: as many as train in 2 GB of memory
 PIXELS = 100_000_000  # the same for pixels from 0 to 255, which take far less room
 ROWS = 1_000_000
 COLUMNS = 20_000  # in a table, and inputs to a network after one-hot encoding

@@ -154,7 +154,8 @@ def read_numeral(text: str) -> Numeral | None:
 
 
 def _unbooked(text: str) -> str:
-    """A bookkeeper's (3.25), 850,- and $- as -3.25, 850,0 and $0."""
+    """A bookkeeper's (3.25), 3.25-, 850,- and $- as -3.25, -3.25, 850,0 and $0."""
+    text = re.sub(r"^(.*[.,]\d\d)-$", r"-\1", text.removesuffix("/-"))
     text = re.sub(rf"^((?:{CURRENCY})?)\s*\((.+)\)$", r"-\1\2", text)
     text = re.sub(r"(?<=\d[.,])[-–—]+", "0", text)
     text = re.sub(rf"^({CURRENCY})\s*[-–—]$", r"\g<1>0", text)

@@ -32,7 +32,8 @@ from .schema import DOUBTFUL, NINES, Field, error_at, meanings
 from .table import Rows, Table
 
 MARKS = {"point": ".", "comma": ","}
-SHORT_WORDS = {"no", "ok", "on", "up", "ja", "ya", "si", "sí"}  # any other two letters are a code
+# Any other text of one or two different letters is a code, such as Aa or AaBb.
+SHORT_WORDS = {"no", "non", "ok", "on", "off", "up", "all", "odd", "ja", "nee", "ya", "si", "sí"}
 WILD = 10  # so many times the other values' range, beyond them
 
 
@@ -106,11 +107,12 @@ class Column:
             for t, n in reversed(numerals.items())
             if n.doubt
         }
-        # Like 870, 1.295, 2.040; or, where semicolons suggest decimal commas, 95, 1.250, 12.500.
+        # Like 870, 1.295; like 95, 1.250; or, where semicolons suggest decimal commas, 1.250 alone.
         bare = {len(text) for text in plain if text.isdigit() and text != "0"}
         bare |= {len(n.digits) for n in numerals.values() if n.digits.isdigit() and n.value()}
-        suspect = bool(bare) or {text[-1] for text in doubtful} == {"0"}
-        suspect &= getattr(self.table, "separator", "") == ";"
+        zeros = [text.endswith("0") for text in doubtful]
+        semicolons = getattr(self.table, "separator", "") == ";"
+        suspect = (semicolons or any(zeros)) if bare else semicolons and any(zeros) and all(zeros)
         self.may_be_thousands = max(bare, default=0) <= 3 and (3 in bare or suspect)
 
     def _kind(self) -> str:
@@ -205,13 +207,13 @@ def spellings(texts: Iterable[str]) -> dict[str, str]:
     >>> [*spellings(["Yes", "yes", "No", "no", "Aa", "aa", "2.0", "2"]).values()]
     ['Yes', 'Yes', 'No', 'No', 'Aa', 'aa', '2', '2']
     """
-    letters = {text: sum(map(str.isalpha, text)) for text in texts}
-    has_words = max(letters.values(), default=0) > 2
+    letters = {text: [*filter(str.isalpha, folded(text))] for text in texts}
+    has_words = any(len(used) > 2 for used in letters.values())
     first: dict[str, str] = {}
     found = {}
-    for text, count in letters.items():
+    for text, used in letters.items():
         twin = text.removesuffix(".0") if text.removesuffix(".0") in letters else text
-        is_word = count > 2 or (has_words and folded(text) in SHORT_WORDS)
+        is_word = len(set(used)) > 2 or (has_words and folded(text) in SHORT_WORDS)
         found[text] = first.setdefault(folded(twin) if is_word else tidied(twin), twin)
     return found
 
@@ -273,7 +275,7 @@ def _measurements(numerals: dict[str, Numeral], words: int) -> dict[str, Numeral
         measured = known or max(units.values()) >= 0.8 * len(lettered)
     else:
         evident = any(" " in text or not n.digits.isdigit() for text, n in lettered.items())
-        measured = evident and len(numerals) == words and (known or len(units) == 1)
+        measured = len(numerals) == words and evident + known + (len(units) == 1) >= 2
     return numerals if measured else {t: n for t, n in numerals.items() if t not in lettered}
 
 
@@ -290,7 +292,7 @@ def _codes_like_gaps(cells: dict[Any, Cell], missing: Sequence[str]) -> list[str
     words = [cell for cell in cells.values() if isinstance(cell, str)]
     return [
         code
-        for code, shape in {"NA": "(?!NO|OK)[A-Z]{2}", "Na": "(?!No|Ok)[A-Z][a-z]"}.items()
+        for code, shape in {"NA": "(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM", "Na": "(?!No|Ok)[A-Z][a-z]"}.items()
         if code in cells and "na" not in map(folded, missing)
         if 2 * sum(bool(re.fullmatch(shape, word)) for word in words) >= len(words) > 0
     ]

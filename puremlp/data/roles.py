@@ -23,7 +23,7 @@ _WORD_IN_ID = r"(.* )?(hum|ac|lip|(pre|un)?pa|a|(in)?val|flu|liqu|sol|(hyb|g)r|b
 _MAYBE_ID_NAME = (
     r"(.* )?(no|nr|num|number|code|key)|\w*id|index|idx|row ?\w*|nomor|serial ?\w*|ni[kmps]n?|npm|"
     r"case|obs|observation|record|subject|participant|respondent|patient|student|customer|user|"
-    r"sample|roll|sku|ref|s ?no|sn|"
+    r"employee|member|person|sample|roll|sku|ref|s ?no|sn|"
 )
 _TOTAL, _AVERAGE = r"(grand )?totals?|sum|jumlah|summe|gesamt", r"average|mean|avg|rata-rata"
 

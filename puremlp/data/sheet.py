@@ -110,7 +110,9 @@ def read_sheet(
         first = [cells for _, cells in _even(head, width, needed, separator, name)]
         first = [[cell.strip() for cell in cells] for cells in first]
         headers = _count_headers(first, has_header(first), name, [line for line, _ in head])
-        header = [first[0][0].removeprefix("# "), *first[0][1:]] if headers else [""] * width
+        # Of two header rows, the one with more different names may be the second.
+        top = max(first[:headers], key=lambda row: len(set(row) - {""}), default=[""] * width)
+        header = [top[0].removeprefix("# "), *top[1:]]
 
         start = max((line for line, _ in above + head[:headers]), default=0)
         body = _filled_rows(chain((r for r in everything if r[0] > start), rows), width, keep_empty)
@@ -125,7 +127,7 @@ def read_sheet(
     if above:
         last = f" to {above[-1][0]}" if titles > 1 else ""
         notes.append(f"Skipped line {above[0][0]}{last}, above the table.")
-    if repeats := [line for line, _ in head[1:headers]] + repeats:
+    if repeats := [line for (line, _), row in zip(head, first[:headers]) if row is not top] + repeats:
         notes.append(_left_out(repeats, "with a second header"))
     names = names_from(header[:width])
     return Sheet(name, names, headers > 0, separator, blocks, numbers, tuple(notes))
@@ -162,14 +164,15 @@ def _compare(top: str, column: Iterable[str]) -> str:
         return "number" if is_number(top) else "recurs"
     numerals = {text: n for text in below if (n := read_numeral(text))}
     if 2 * sum(below[text] for text in numerals) <= below.total():
-        return "new word" if 3 * len(below) <= below.total() > 0 else "word"
+        return "new word" if 2 * len(below) <= below.total() > 3 else "word"
     numeral = read_numeral(top)
     if not numeral or (numeral.lettered and not any(n.lettered for n in numerals.values())):
         return "number" if is_number(top) and not numeral else "word over numbers"
     values = [value for n in numerals.values() for value in n.readings.values()]
     reach = 2 * (max(values) - min(values))
     near = any(min(values) - reach <= v <= max(values) + reach for v in numeral.readings.values())
-    return "number" if near or len(numerals) < 5 or not numeral.digits.isdigit() else "far number"
+    telling = len(numerals) >= 5 or not any(n.digits.isdigit() for n in numerals.values())
+    return "far number" if telling and numeral.digits.isdigit() and not near else "number"
 
 
 def _numbers_are_names(first: list[str], body: list[list[str]]) -> bool:

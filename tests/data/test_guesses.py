@@ -18,7 +18,7 @@ def read(folder, cells, **options):
     return [row[0] for row in X[: len(cells)]], y[: len(cells)], " ".join(X.notes)
 
 
-@pytest.mark.parametrize("cells", [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"]])
+@pytest.mark.parametrize("cells", [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"], ["AaBb", "aabb"]])
 def test_short_codes_stay_apart(tmp_path, cells):
     features, labels, notes = read(tmp_path, cells)
     assert features == labels == cells
@@ -85,6 +85,8 @@ def test_two_units_are_refused(tmp_path, cells):
         (["1,234.50", "(3.25)", "$-", "$ (1,000)", "($2)"], [1234.5, -3.25, 0, -1000, -2]),
         (["Rp. 850.000,-", "Rp 1.250.000", "Rp12.500"], [850000, 1250000, 12500]),
         (["12,- €", "(3,50 €)", "- €"], [12, -3.5, 0]),
+        (["Rs. 1,00,000/-", "3.25-"], [100000, -3.25]),
+        (["60kg", "90kg"], [60, 90]),
         (["1.5 Kg", "2 kg"], [1.5, 2]),
     ],
 )
@@ -186,6 +188,11 @@ def test_a_first_row_that_could_be_either_leaves_doubt(tmp_path):
     path = write(tmp_path, [[1, 2, "kind"], *([n % 4, n % 5, "ab"[n % 2]] for n in range(20))])
     with pytest.raises(PuremlpError, match=r"line 1 could be a header .* header=True"):
         read_csv(path, label=3)
+
+
+def test_of_two_headers_the_fuller_names_the_columns(tmp_path):
+    X, _ = read_csv(write(tmp_path, [["size", "size", "", ""], HEADER, *flowers()]), "kind")
+    assert (X.source, X.notes) == (HEADER, ["Left out 1 row with a second header: line 1."])
 
 
 def test_a_second_header_of_words_is_named(tmp_path):
