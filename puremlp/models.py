@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import compress, count
+from itertools import count
 from operator import attrgetter, is_
 from os import PathLike
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 from .core import batch
 from .core.activations import Activation
@@ -27,13 +27,23 @@ from .training.records import Records, chunks_of, forward_in_chunks, outputs_of
 from .training.settings import FIXED, Init, Schedule, Settings, checked_settings, require_room
 from .training.split import Pair, sample
 from .training.stopping import EarlyStopping
-from .training.targets import Classes, Quantities, SeveralLabels, Targets, require_reachable
+from .training.targets import (
+    Classes,
+    Quantities,
+    SeveralLabels,
+    Targets,
+    known_records,
+    records_of,
+    require_reachable,
+)
 from .training.trainer import Overflow, Trainer, WatchBatch, overflow
 
 if TYPE_CHECKING:
     from .tutor.diagnose import Diagnosis
 
 SAMPLE = 2000  # the most training rows, and held-out ones, that are kept for `diagnose`
+
+M = TypeVar("M", bound="Model")
 
 _params_of = attrgetter(*Settings._fields)
 
@@ -127,12 +137,12 @@ class Model:
         self.dropout = dropout
 
     def fit(
-        self,
+        self: M,
         X: Any,
         y: Any,
         held_out: tuple[Any, Any] | None = None,
         watch: Callable[[Epoch], object] | None = None,
-    ) -> Self:
+    ) -> M:
         """Train from new weights on the rows X and their labels y.
 
         `held_out`, a pair `(X, y)`, is scored after each epoch and never trained on. `watch` is
@@ -165,7 +175,7 @@ class Model:
             self._initialise(records)
         return self._train(self._trainer, records, held_out_records, watch_batch)
 
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+    def partial_fit(self: M, X: Any, y: Any, classes: Any = None) -> M:
         """One more epoch on these rows, from the weights and optimizer state that the model has.
 
         A new model starts here, and learns its scaling and classes from these rows. If they lack
@@ -173,7 +183,7 @@ class Model:
         """
         with self._unchanged_after_error():
             if "network_" in vars(self):
-                records = self._known_records(X, y)
+                records = known_records(self.encoder_, self.targets_, X, y)
             else:
                 records, _ = self._encode(X, y, classes=classes)
                 self._initialise(records)
@@ -297,11 +307,7 @@ class Model:
         """
         from .data.new_rows import read_like
 
-        X, y = read_like(path, self.encoder_.schema, **options)
-        if y:
-            matched = iter(self.targets_.match([label for label in y if label is not None]))
-            y[:] = [label if label is None else next(matched) for label in y]
-        return X, y
+        return read_like(path, self.encoder_.schema, **options)
 
     def encode(self, X: Any) -> Matrix:
         """The rows as the network sees them: filled in, scaled and one-hot."""
@@ -309,10 +315,7 @@ class Model:
 
     def records(self, X: Any, y: Any) -> Records | None:
         """The rows and labels, encoded. Those of a class that training never saw are left out."""
-        rows, labels = as_pair(X, y)
-        targets = self.targets_.encode(labels)
-        known = [t for t in targets if t is not None]
-        return Records(compress(self._inputs(rows), targets), known) if known else None
+        return records_of(self.encoder_, self.targets_, X, y)
 
     def predict(self, X: Any) -> list[Any]:
         """A prediction for each row of X, in the labels or units that `fit` was given."""
@@ -338,7 +341,7 @@ class Model:
 
         Like the loss in `history_`, L leaves out the penalties. No unit is dropped.
         """
-        records, network = self._known_records(X, y), self.network_
+        records, network = known_records(self.encoder_, self.targets_, X, y), self.network_
         if self.loss is not self._params_in_use[Settings._fields.index("loss")]:
             self._current_settings(records)
             network = self.network_
@@ -368,7 +371,7 @@ class Model:
         """The settings, by name."""
         return dict(zip(Settings._fields, _params_of(self)))
 
-    def set_params(self, **settings: Any) -> Self:
+    def set_params(self: M, **settings: Any) -> M:
         """Change settings, for the next epoch or the next `fit`."""
         for name in settings.keys() - Settings._fields:
             raise PuremlpError(f"There is no setting {name!r}, only {', '.join(Settings._fields)}.")
@@ -425,18 +428,6 @@ class Model:
 
     def _inputs(self, X: Any) -> Iterator[list[float]]:
         return self.encoder_.encode(self.encoder_.rows(X))
-
-    def _known_records(self, X: Any, y: Any) -> Records:
-        """The rows and labels, encoded, where every label must be one that has an output."""
-        rows, labels = as_pair(X, y)
-        records = self.records(rows, labels)
-        if records is None or len(records) < len(labels):
-            label = next(k for k, t in zip(labels, self.targets_.encode(labels)) if t is None)
-            raise PuremlpError(
-                f"The model has no output for the class {label!r}, which its first rows lacked. "
-                "Call fit, or list every class in a new model's first partial_fit(X, y, classes)."
-            )
-        return records
 
     def _outputs(self, X: Any) -> Iterator[Vector]:
         """Each row's output in turn, since many rows by many classes would fill memory."""

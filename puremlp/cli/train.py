@@ -113,7 +113,10 @@ def run(arguments: argparse.Namespace) -> int:
     finally:  # a second Ctrl-C must not cost the model
         if arguments.save is not None:
             outcome.model.save(arguments.save)
-            tell(*[""] * (not arguments.json), f"Saved to {arguments.save}: {results.which_model(outcome)}.")
+            tell(
+                *[""] * (not arguments.json),
+                f"Saved to {arguments.save}: {results.which_model(outcome)}.",
+            )
     _conclude(arguments, outcome, X, y)
     return INTERRUPTED if outcome.interrupted else 0
 

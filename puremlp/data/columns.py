@@ -79,8 +79,9 @@ class Column:
             cells |= {text: text for text in texts}
         cells |= {code: code for code in _codes_like_gaps(cells, missing)}
 
-        column = list(map(cells.__getitem__, raws))
-        counts: Counter[Cell] = Counter(column)
+        counts: Counter[Cell] = Counter()
+        for raw, count in Counter(raws).items():
+            counts[cells[raw]] = counts.get(cells[raw], 0) + count
         self.gaps = counts.pop(None, 0)
         self.filled, self.commonest = len(raws) - self.gaps, max(counts.values(), default=0)
         self.words = {cell: n for cell, n in counts.items() if isinstance(cell, str)}
@@ -88,7 +89,8 @@ class Column:
         self.whole = all(map(float.is_integer, self.numbers))
         self.distinct = len(self.numbers) + len(set(spellings(self.words).values()))
         self.total = sum(cell * n for cell, n in counts.items() if isinstance(cell, float))
-        self.sample, self.last = column[:: math.ceil(len(raws) / SAMPLE)], column[-1]
+        self.sample = [cells[raw] for raw in raws[:: math.ceil(len(raws) / SAMPLE)]]
+        self.last = cells[raws[-1]]
         self.kind = self._kind()
 
     def _weigh_marks(self, plain: list[str], numerals: dict[str, Numeral]) -> None:
@@ -292,7 +294,10 @@ def _codes_like_gaps(cells: dict[Any, Cell], missing: Sequence[str]) -> list[str
     words = [cell for cell in cells.values() if isinstance(cell, str)]
     return [
         code
-        for code, shape in {"NA": "(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM", "Na": "(?!No|Ok)[A-Z][a-z]"}.items()
+        for code, shape in {
+            "NA": "(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM",
+            "Na": "(?!No|Ok)[A-Z][a-z]",
+        }.items()
         if code in cells and "na" not in map(folded, missing)
         if 2 * sum(bool(re.fullmatch(shape, word)) for word in words) >= len(words) > 0
     ]

@@ -10,7 +10,7 @@ from ..core.shapes import Vector
 FEWEST_PIXELS = 32
 SAMPLE = 500  # rows: enough to judge by
 
-_BYTES = {n: n for n in range(256)}  # which finds 7.0 too
+_BYTES = {float(n): n for n in range(256)}
 
 
 def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
@@ -41,4 +41,7 @@ def scaled_pixels(images: Iterable[Sequence[float]], brightest: float) -> Iterat
 
 def as_bytes(cells: Sequence[Any]) -> Sequence[Any]:
     """Whole numbers from 0 to 255 in an eighth of the memory, and any other cells as they are."""
-    return bytes(map(_BYTES.__getitem__, cells)) if _BYTES.keys() >= set(cells) else cells
+    try:
+        return bytes(map(_BYTES.__getitem__, cells))
+    except KeyError:
+        return cells

@@ -127,7 +127,10 @@ def read_sheet(
     if above:
         last = f" to {above[-1][0]}" if titles > 1 else ""
         notes.append(f"Skipped line {above[0][0]}{last}, above the table.")
-    if repeats := [line for (line, _), row in zip(head, first[:headers]) if row is not top] + repeats:
+    if (
+        repeats := [line for (line, _), row in zip(head, first[:headers]) if row is not top]
+        + repeats
+    ):
         notes.append(_left_out(repeats, "with a second header"))
     names = names_from(header[:width])
     return Sheet(name, names, headers > 0, separator, blocks, numbers, tuple(notes))

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any, ClassVar, Self
+from itertools import compress, islice
+from typing import Any, ClassVar
 
 from .. import limits
 from ..core.errors import PuremlpError
 from ..core.losses import argmax, one_hot
 from ..core.shapes import Matrix, Vector
 from ..data.cells import match, read_cell
-from .encoding import Numbers, standardised
-from .inputs import as_labels, as_python
+from .encoding import Encoder, Numbers, standardised
+from .inputs import as_labels, as_pair, as_python
 from .metrics import accuracy, r_squared
+from .records import Records
 
 RANGES = {"softmax": (0, 1), "sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
@@ -27,7 +28,7 @@ class Classes:
     output: ClassVar[str] = "softmax"
 
     @classmethod
-    def learn(cls, y: list[Any]) -> Self:
+    def learn(cls, y: list[Any]) -> "Classes":
         distinct = list(dict.fromkeys(_checked_labels(y)))
         if len(distinct) < 2:
             raise PuremlpError(f"Every label is {y[0]!r}: a classifier needs at least two classes.")
@@ -87,7 +88,7 @@ class SeveralLabels:
     output: ClassVar[str] = "sigmoid"
 
     @classmethod
-    def learn(cls, y: list[Any]) -> Self:
+    def learn(cls, y: list[Any]) -> "SeveralLabels":
         columns = _label_columns(y, len(y[0]))
         # A flag that is never set in these rows is a flag all the same.
         flags = [set(_checked_labels(column)) in ({0}, {1}) for column in columns]
@@ -140,7 +141,7 @@ class Quantities:
     output: ClassVar[str] = "identity"
 
     @classmethod
-    def learn(cls, y: list[Any], scale: bool) -> Self:
+    def learn(cls, y: list[Any], scale: bool) -> "Quantities":
         columns = zip(*_checked_quantities(y))
         return cls([standardised(column) if scale else Numbers(0.0) for column in columns])
 
@@ -167,6 +168,26 @@ class Quantities:
 
 
 Targets = Classes | SeveralLabels | Quantities
+
+
+def records_of(encoder: Encoder, targets: Targets, X: Any, y: Any) -> Records | None:
+    """The rows and labels, encoded. Those of a class that training never saw are left out."""
+    rows, labels = as_pair(X, y)
+    inputs, encoded = encoder.encode(encoder.rows(rows)), targets.encode(labels)
+    known = [t for t in encoded if t is not None]
+    return Records(compress(inputs, encoded), known) if known else None
+
+
+def known_records(encoder: Encoder, targets: Targets, X: Any, y: Any) -> Records:
+    """The same, where every label must be one that has an output."""
+    rows, labels = as_pair(X, y)
+    encoded = targets.encode(labels)
+    for label in (label for label, t in zip(labels, encoded) if t is None):
+        raise PuremlpError(
+            f"The model has no output for the class {label!r}, which its first rows lacked. "
+            "Call fit, or list every class in a new model's first partial_fit(X, y, classes)."
+        )
+    return Records(encoder.encode(encoder.rows(rows)), encoded)
 
 
 def require_reachable(targets: Matrix, output: object) -> None:

@@ -18,7 +18,9 @@ def read(folder, cells, **options):
     return [row[0] for row in X[: len(cells)]], y[: len(cells)], " ".join(X.notes)
 
 
-@pytest.mark.parametrize("cells", [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"], ["AaBb", "aabb"]])
+@pytest.mark.parametrize(
+    "cells", [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"], ["AaBb", "aabb"]]
+)
 def test_short_codes_stay_apart(tmp_path, cells):
     features, labels, notes = read(tmp_path, cells)
     assert features == labels == cells
