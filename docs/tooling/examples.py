@@ -6,14 +6,13 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 from . import sliders
 from .fences import Fence
 from .highlight import highlight
-from .runner import Result, run
+from .runner import Result, files_in, run
 
 
 class Examples:
@@ -22,7 +21,8 @@ class Examples:
     def __init__(self, folder: Path, complain: Callable[[str], None]) -> None:
         self.folder, self.complain = folder, complain
         self.namespace: dict[str, Any] = {}
-        self.count = 0
+        self.count = 0  # of the examples that the reader sees
+        self.runs = 0
 
     def render(self, fence: Fence) -> str | None:
         """Run the block and return its HTML, or None if it is only to be read."""
@@ -44,11 +44,15 @@ class Examples:
         )
 
     def _python(self, fence: Fence) -> str:
+        return self._box(highlight(fence.body, "python"), self._run(fence.body, fence), fence)
+
+    def _box(self, source: str, result: Result, fence: Fence, only_prints: bool = False) -> str:
+        """The attributes are for assets/live/notebook.js."""
         self.count += 1
-        result = self._run(fence.body, fence)
+        flags = " data-fails" * ("fails" in fence.options) + " data-only-prints" * only_prints
         return (
-            f'<div class="example" data-example="{self.count}">'
-            f'<div class="example-source"{_hidden(fence)}>{highlight(fence.body, "python")}</div>'
+            f'<div class="example" id="example-{self.count}" data-example="{self.count}"{flags}>'
+            f'<div class="example-source"{_hidden(fence)}>{source}</div>'
             f"{_output(result, fence)}</div>"
         )
 
@@ -73,8 +77,8 @@ class Examples:
         return f'<figure class="figure" data-search-exclude>{body}</figure>'
 
     def _run(self, source: str, fence: Fence) -> Result:
-        with chdir(self.folder):
-            result = run(source, self.namespace, f"<example {self.count}>")
+        self.runs += 1
+        result = run(source, self.namespace, f"<example {self.runs}>", folder=self.folder)
         self._expect(fence, source, result.error)
         return result
 
@@ -87,6 +91,7 @@ class Examples:
         if words[:2] != ["$", "puremlp"]:
             self.complain(f"A console block holds only `$ puremlp ...` lines, not: {line}")
             return highlight(line, "console")
+        files = files_in(self.folder)
         done = subprocess.run(
             [sys.executable, "-m", *words[1:]],
             cwd=self.folder,
@@ -97,8 +102,8 @@ class Examples:
             encoding="utf-8",
         )
         self._expect(fence, line, done.stdout or "(no output)" if done.returncode else "")
-        output = _output(Result(done.stdout), fence)
-        return f'<div class="example example-command">{highlight(line, "console")}{output}</div>'
+        only_prints = files == files_in(self.folder)
+        return self._box(highlight(line, "console"), Result(done.stdout), fence, only_prints)
 
     def _expect(self, fence: Fence, source: str, error: str) -> None:
         if error and "fails" not in fence.options:

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
+# A formula in a line, with the brackets, punctuation or letters that touch it.
+TOUCHING = re.compile(r'[(\[“]*<span class="arithmatex">[^<]*</span>[^\s<]*')
 
 
 def typeset(page: str, complain: Callable[[str], None]) -> str:
@@ -29,4 +31,9 @@ def typeset(page: str, complain: Callable[[str], None]) -> str:
             return match[0]
         return f'<{tag} class="formula" data-search-exclude>{result["html"]}</{tag}>'
 
-    return FORMULA.sub(one, page)
+    return FORMULA.sub(one, TOUCHING.sub(_keep_together, page))
+
+
+def _keep_together(match: re.Match[str]) -> str:
+    stands_alone = match[0].startswith("<") and match[0].endswith(">")
+    return match[0] if stands_alone else f'<span class="unbroken">{match[0]}</span>'

@@ -1,5 +1,6 @@
 """Where MkDocs calls the tooling."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -7,12 +8,27 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this as a lone file
 
 from docs.tooling import cross_references, npm, runtime
 from docs.tooling.exercises import Exercises
 from docs.tooling.extension import Site, log
+from puremlp.tutor import lessons
+
+# Search puts a page that teaches a concept before these, which only use its name.
+LOOK_UP_PAGES = {
+    "api.md",
+    "architecture.md",
+    "changelog.md",
+    "commands.md",
+    "equations.md",
+    "fast-matmul.md",
+    "speed.md",
+    "tests.md",
+}
+TEACHING_BOOST = 1e4  # more than the theme's 1,000 for a heading, which every function here has
 
 site = Site()
 
@@ -39,3 +55,6 @@ def on_nav(nav: Navigation, config: MkDocsConfig, files: Files) -> None:
 
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
     site.page = page.file.src_uri
+    os.environ[lessons.SITE] = get_relative_url(".", page.url)  # so that outputs link to lessons
+    if site.page not in LOOK_UP_PAGES:
+        page.meta.setdefault("search", {}).setdefault("boost", TEACHING_BOOST)

@@ -1,15 +1,25 @@
 """Run one example as a notebook runs a cell.
 
-The build and the browser's Python both load this file, so it imports only the standard library.
+The build and the browser's Python both load this file, so it imports nothing of the build.
 """
 
 import ast
 import html
 import io
 import linecache
+import os
+import re
+import shlex
+import sys
 import traceback
-from contextlib import redirect_stderr, redirect_stdout
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+COMMAND = re.compile(r"\s*(\$|puremlp +[\w-])")  # no Python starts like this
+
+Files = dict[str, bytes | None]  # by path, with None for a folder
 
 
 class Result(NamedTuple):
@@ -24,22 +34,75 @@ class Result(NamedTuple):
         return _pre("example-text", self.text) + rich + _pre("example-error", self.error)
 
 
+class _NoKeyboard(io.StringIO):
+    def readline(self, size: int = -1, /) -> NoReturn:  # type: ignore[override]
+        raise EOFError("input() cannot ask for anything here. Write the value into the code.")
+
+
+@contextmanager
+def console(printed: io.StringIO, folder: Path = Path()) -> Iterator[None]:
+    """Work in `folder`, print to `printed`, and have no keyboard."""
+    streams, home = (sys.stdin, sys.stdout, sys.stderr), Path.cwd()
+    os.chdir(folder)
+    sys.stdin, sys.stdout, sys.stderr = _NoKeyboard(), printed, printed
+    try:
+        yield
+    finally:
+        sys.stdin, sys.stdout, sys.stderr = streams
+        os.chdir(home)
+
+
 def run(
     source: str,
     namespace: dict[str, Any],
     name: str = "<example>",
     printed: io.StringIO | None = None,
+    folder: Path = Path(),
 ) -> Result:
-    """Run `source` in `namespace`. An exception is returned as text, never raised."""
+    """Run Python in `namespace`, or a `$ puremlp` command. An exception is returned as text."""
     namespace.setdefault("__name__", "__main__")
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     printed = printed or io.StringIO()
-    try:
-        with redirect_stdout(printed), redirect_stderr(printed):
-            rich = _show(_last_value(source, namespace, name))
-    except (Exception, SystemExit) as error:
-        return Result(printed.getvalue(), error=_describe(error, name))
-    return Result(printed.getvalue(), rich)
+    rich = problem = ""
+    with console(printed, folder):
+        try:
+            if COMMAND.match(source):
+                problem = _run_command(source)
+            else:
+                rich = _show(_last_value(source, namespace, name))
+        except SystemExit as stop:
+            if stop.code:
+                problem = f"exit({stop.code!r}) ended the example here."
+            else:
+                print("exit() ended the example here.")
+        except Exception as error:
+            problem = _describe(error, name)
+    return Result(printed.getvalue(), rich, problem)
+
+
+def files_in(folder: Path) -> Files:
+    """Everything under `folder`, with each folder before what it holds."""
+    paths = sorted(folder.rglob("*"))
+    return {
+        p.relative_to(folder).as_posix(): p.read_bytes() if p.is_file() else None for p in paths
+    }
+
+
+def _run_command(source: str) -> str:
+    """Run each line as a terminal would, until one fails. Return what went wrong, if anything."""
+    from puremlp.cli.main import main
+
+    for line in source.replace("\\\n", "").splitlines():
+        words = shlex.split(line.strip().removeprefix("$"), comments=True)
+        if words and words[0] != "puremlp":
+            return f"Only puremlp commands run here, and not {words[0]}."
+        try:
+            status: object = words and main(words[1:])
+        except SystemExit as stop:  # after --help, or a wrong option
+            status = stop.code
+        if status:
+            return f"The command ended with status {status}."
+    return ""
 
 
 def _last_value(source: str, namespace: dict[str, Any], name: str) -> object:
@@ -67,7 +130,7 @@ def _describe(error: BaseException, name: str) -> str:
     """The example's own lines that led to the error, then the error."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == name]
     places = "".join(f"Line {frame.lineno}: {frame.line}\n" for frame in frames[-3:])
-    return places + "".join(traceback.format_exception_only(error))
+    return places + "".join(traceback.format_exception_only(error)).rstrip()
 
 
 def _pre(kind: str, text: str) -> str:

@@ -29,6 +29,13 @@ export function button(text, onClick, attributes = {}) {
   return node;
 }
 
+/** Save text or bytes as a file on the reader's machine. */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** The address of a lesson on this site, from one such as "softmax.md#short-form". */
 export function pageAddress(lesson) {
   return new URL(`../../${lesson.replace(".md", "/")}`, import.meta.url).href;

@@ -5,22 +5,21 @@ import { html } from "./dom.js";
 const INDENT = "    ";
 const HINT = "Ctrl+Enter runs. Tab indents; Esc, then Tab, moves on.";
 
-export class Editor {
+/** Its events are "change", whether the text was typed or set, and "run". */
+export class Editor extends EventTarget {
   #tabLeaves = true; // until something is typed, so that Tab alone passes through the page
 
-  constructor(label, onRun, onChange = () => {}) {
+  constructor(label) {
+    super();
     const plain = { spellcheck: false, autocapitalize: "off", autocorrect: "off", wrap: "off" };
     this.area = html("textarea", { "aria-label": label, "aria-description": HINT, ...plain });
     this.numbers = html("div", { class: "live-numbers", "aria-hidden": true });
     const hint = html("small", { "aria-hidden": true }, HINT);
     this.node = html("div", { class: "live-editor" }, this.numbers, this.area, hint);
-    this.area.addEventListener("input", () => {
-      this.#fit();
-      onChange(this.text);
-    });
+    this.area.addEventListener("input", () => this.#changed());
     this.area.addEventListener("pointerdown", () => (this.#tabLeaves = false));
     this.area.addEventListener("blur", () => (this.#tabLeaves = true));
-    this.area.addEventListener("keydown", (event) => this.#press(event, onRun));
+    this.area.addEventListener("keydown", (event) => this.#press(event));
   }
 
   get text() {
@@ -29,19 +28,20 @@ export class Editor {
 
   set text(text) {
     this.area.value = text;
-    this.#fit();
+    this.#changed();
   }
 
-  #fit() {
+  #changed() {
     const lines = this.text.split("\n");
     this.area.rows = lines.length;
     this.numbers.textContent = lines.map((_, n) => n + 1).join("\n");
+    this.dispatchEvent(new Event("change"));
   }
 
-  #press(event, onRun) {
+  #press(event) {
     const { key, ctrlKey, metaKey, shiftKey } = event;
     if (key !== "Tab" && key !== "Shift") this.#tabLeaves = key === "Escape";
-    if (key === "Enter" && (ctrlKey || metaKey)) onRun();
+    if (key === "Enter" && (ctrlKey || metaKey)) this.dispatchEvent(new Event("run"));
     else if (key === "Enter") this.#breakLine();
     else if (key === "Tab" && !this.#tabLeaves) this.#indent(shiftKey);
     else return;

@@ -4,28 +4,19 @@ import { Cell } from "./cell.js";
 import { html, pageAddress } from "./dom.js";
 import { Editor } from "./editor.js";
 import * as python from "./python.js";
-
-/** Browsers can refuse storage. The exercise then works, but forgets. */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
+import { Saved } from "./saved.js";
 
 function bringToLife(box) {
   const form = box.dataset.exercise;
-  const key = `puremlp exercise ${form}`;
   const starter = box.querySelector("code").textContent.trimEnd();
   const output = html("div", { class: "example-output" });
-  const save = (text) => withStorage((storage) => storage.setItem(key, text));
-  const editor = new Editor("Your gradients function", () => cell.run(), save);
+  const editor = new Editor("Your gradients function");
+  const cell = new Cell("Check", editor, output, work, reset);
 
-  async function work(onPrint) {
+  async function work(text, onPrint) {
     const { rich, ok } = await python.call(
       "check_exercise",
-      [editor.text, form, pageAddress("")],
+      [text, form, pageAddress("")],
       onPrint,
     );
     return { rich, status: ok ? "Passed." : "Not yet." };
@@ -34,12 +25,10 @@ function bringToLife(box) {
   function reset() {
     if (editor.text !== starter && !confirm("Replace your code with the starter?")) return;
     editor.text = starter;
-    output.replaceChildren();
-    withStorage((storage) => storage.removeItem(key));
+    cell.showOutput();
   }
 
-  const cell = new Cell("Check", output, work, reset);
-  editor.text = withStorage((storage) => storage.getItem(key)) ?? starter;
+  new Saved(`exercise ${form}`).bind(editor, starter);
   box.replaceChildren(editor.node, cell.bar, output);
 }
 

@@ -1,20 +1,35 @@
-// Runs code at a place in the page, as python/notebook.py's other half.
+// Runs code at its place in the page, after the examples and files above it.
 
+import { html } from "./dom.js";
 import * as python from "./python.js";
 
-export const codeOf = (box) => box.querySelector("code").textContent;
-export const lastRun = new Map(); // by box: the edited code that the examples further down build on
+export const codeOf = (box) => box.querySelector("code").textContent.trimEnd();
+export const lastRun = new Map(); // by box: the code that the examples further down build on
 
-function above(box, selector) {
+/** The blocks above `box` that can leave something behind. Most commands only print. */
+function above(box) {
   const precedes = (other) => other.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return [...document.querySelectorAll(selector)].filter(precedes);
+  const matters = (other) => !other.matches("[data-only-prints]") || lastRun.has(other);
+  return [...document.querySelectorAll("[data-example], [data-file]")]
+    .filter(precedes)
+    .filter(matters);
 }
 
-/** Run `text` in the place of `box`, after the examples, saving commands and files above it. */
-export function runInPlace(box, text, onPrint) {
-  const earlier = above(box, "[data-example], .example-command")
-    .filter((other) => other.dataset.example || codeOf(other).includes("--save"))
-    .map((other) => lastRun.get(other) ?? codeOf(other).trimEnd());
-  const files = above(box, "[data-file]").map((file) => [file.dataset.file, codeOf(file)]);
-  return python.call("run_example", [[...earlier, text], Object.fromEntries(files)], onPrint);
+function blockOf(box) {
+  const { file } = box.dataset;
+  return file ? { file, text: `${codeOf(box)}\n` } : { text: lastRun.get(box) ?? codeOf(box) };
+}
+
+function blame(box, error) {
+  const link = html("a", { href: `#${box.id}` }, `Example ${box.dataset.example}`);
+  const advice = ", further up, ends with an error. Mend it or reset it, then run this again.";
+  return html("span", {}, link, `${advice}\n${error}`);
+}
+
+/** Gives {rich, error, files}. If an example above has failed, the error is about that one. */
+export async function runInPlace(box, text, onPrint) {
+  const earlier = above(box);
+  const result = await python.call("run_example", [[...earlier.map(blockOf), { text }]], onPrint);
+  const failed = earlier.findIndex((other, n) => result.above[n] && !other.matches("[data-fails]"));
+  return failed < 0 ? result : { ...result, error: blame(earlier[failed], result.above[failed]) };
 }

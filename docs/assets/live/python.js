@@ -3,6 +3,13 @@
 /** What a call is rejected with when `stop` ends it. */
 export class Stopped extends Error {}
 
+/** What `start` and calls are rejected with if Python does not load. The next call tries again. */
+export class NotLoaded extends Error {
+  constructor(reason) {
+    super(`Python did not load: ${reason}`);
+  }
+}
+
 export const LOADING = "Loading Python, about 14 MB the first time…";
 
 let worker = null;
@@ -18,11 +25,11 @@ export function start() {
   ready ??= new Promise((resolve, reject) => {
     waiting.set("ready", { reject });
     worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onerror = () =>
-      stop(new Error("Python did not load. Check the connection, and try again."));
+    worker.onerror = () => stop(new NotLoaded("its script did not arrive. Check the connection."));
     worker.onmessage = ({ data }) => {
-      if (data.ready) resolve((loaded = true));
-      else if (data.failure) stop(new Error(data.failure));
+      loaded ||= data.ready === true;
+      if (data.ready) resolve();
+      else if (data.failure) stop(loaded ? new Error(data.failure) : new NotLoaded(data.failure));
       else receive(data);
     };
   });

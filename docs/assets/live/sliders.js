@@ -1,6 +1,6 @@
 // A figure with sliders: each move runs the figure's Python again.
 
-import { richOutput } from "./cell.js";
+import { loadFailure, shown } from "./cell.js";
 import { html, write } from "./dom.js";
 import { runInPlace } from "./notebook.js";
 import * as python from "./python.js";
@@ -17,6 +17,7 @@ function bringToLife(box) {
   const source = () =>
     inputs.map((input) => `${input.name} = ${literal(input)}\n`).join("") + box.dataset.sliders;
   let drawing = false;
+  let failure = null;
 
   /** While `message` shows, the picture is not that of the sliders. */
   function setBehind(message, busy = false) {
@@ -30,21 +31,23 @@ function bringToLife(box) {
     const slow = setTimeout(setBehind, 400, "Drawing…", true);
     const running = runInPlace(box, code, (piece) => (printed += piece));
     const { rich, error } = await running.finally(() => clearTimeout(slow));
-    if (error) throw new Error(error);
     const text = printed ? [html("pre", { class: "example-text" }, printed.trimEnd())] : [];
-    output.replaceChildren(...text, richOutput(rich));
+    output.replaceChildren(...text, ...shown({ rich, error }));
   }
 
   /** Moves that come while Python draws are not queued: only the latest is drawn next. */
   async function catchUp() {
     drawing = true;
+    failure?.remove();
     try {
       if (!python.isReady()) setBehind(python.LOADING, true);
       await python.start();
       for (let drawn = null; drawn !== source(); ) await draw((drawn = source()));
       setBehind("");
     } catch (error) {
-      setBehind(`${error.message || "Stopped."} Move a slider to try again.`);
+      const notLoaded = error instanceof python.NotLoaded;
+      if (notLoaded) box.after((failure = loadFailure(error, catchUp)));
+      setBehind(notLoaded ? "Not drawn." : `${error.message || "Stopped."} Move a slider again.`);
     }
     drawing = false;
   }

@@ -4,11 +4,27 @@ const runtime = new URL("runtime/", import.meta.url);
 // The tutor links to the lessons of this very site.
 const env = { PUREMLP_COURSE_URL: new URL("../../", import.meta.url).pathname };
 
-async function download(name) {
-  const response = await fetch(new URL(name, runtime));
-  if (!response.ok) throw new Error(`${name} is missing from the site`);
-  return response;
+const giveUp = (reason) => postMessage({ failure: reason });
+
+// Pyodide only logs a failed download or a broken program, and then waits for ever. So the two
+// functions that it uses for those tell the page themselves.
+const [plainFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
+
+async function download(address) {
+  const url = new URL(address, runtime);
+  const response = await plainFetch(url).catch(() => null);
+  if (response?.ok) return response;
+  const name = url.pathname.split("/").at(-1);
+  const reason = response
+    ? `the server answered ${response.status} for ${name}.`
+    : `${name} did not arrive. Check the connection.`;
+  giveUp(reason);
+  throw new Error(reason);
 }
+
+self.fetch = download;
+WebAssembly.instantiateStreaming = (...given) =>
+  instantiate(...given).catch((error) => giveUp(`pyodide.asm.wasm: ${error.message}`));
 
 /** Pyodide turns undefined into None, but null into a JsNull that no Python code expects. */
 function withoutNull(value) {
@@ -18,12 +34,16 @@ function withoutNull(value) {
 }
 
 async function load() {
-  const { loadPyodide } = await import(new URL("pyodide.mjs", runtime));
+  const { loadPyodide } = await import(new URL("pyodide.mjs", runtime)).catch(async () => {
+    const type = (await download("pyodide.mjs")).headers.get("content-type");
+    throw new Error(`pyodide.mjs would not run. It came as ${type}, and must be text/javascript.`);
+  });
   const names = await (await download("archives.json")).json();
   const [pyodide, ...archives] = await Promise.all([
     loadPyodide({ indexURL: runtime.href, stdin: () => null, env }),
     ...names.map(async (name) => (await download(name)).arrayBuffer()),
   ]);
+  self.fetch = plainFetch;
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
   const calls = pyodide.pyimport("docs.assets.live.python.calls").Calls();
@@ -41,10 +61,7 @@ async function load() {
 const loading = load();
 loading.then(
   () => postMessage({ ready: true }),
-  (error) =>
-    postMessage({
-      failure: `Python did not load (${error.message}). Check the connection, and try again.`,
-    }),
+  (error) => giveUp(error.message),
 );
 
 self.onmessage = async ({ data: { id, name, args } }) => {

@@ -1,6 +1,7 @@
 // The playground: connects the controls to the trainer, and the trainer to the views.
 
-import { html, write } from "../dom.js";
+import { loadFailure } from "../cell.js";
+import { download, write } from "../dom.js";
 import * as python from "../python.js";
 import { DataPanel } from "./data.js";
 import * as settings from "./settings.js";
@@ -13,6 +14,7 @@ const data = new DataPanel(form, changed, report);
 const trainer = new Trainer(focusOf, redraw);
 let views = null;
 let loading = null;
+let failure = null; // the notice that Python did not load
 let offered = null; // the scene that the lists of weights and axes were filled for
 
 function showPlaying() {
@@ -24,8 +26,8 @@ function redraw() {
   views?.draw();
   showPlaying();
   form.removeAttribute("aria-busy");
-  write(form.querySelector("[data-part=message]"), trainer.message);
-  write(form.querySelector("[data-part=loading]"), "Working…");
+  write(form.querySelector("[data-part=message]"), failure ? "" : trainer.message);
+  write(form.querySelector("[data-part=loading]"), python.isReady() ? "Working…" : python.LOADING);
 }
 
 function report(message) {
@@ -35,7 +37,12 @@ function report(message) {
 
 function restart() {
   // The worker answers in order, so `views` is there before the run's first frame.
-  loading ??= load().catch(() => (loading = null));
+  failure?.remove();
+  failure = null;
+  loading ??= load().catch((error) => {
+    loading = null;
+    form.before((failure = loadFailure(error, restart)));
+  });
   form.setAttribute("aria-busy", true);
   data.showControls();
   trainer.restart({ ...settings.read(form), ...data.read() });
@@ -82,12 +89,6 @@ const actions = {
   },
 };
 
-async function download(name, filename) {
-  const href = URL.createObjectURL(new Blob([await trainer.text(name)]));
-  html("a", { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 async function share() {
   settings.remember(form);
   const label = controls.share.lastChild;
@@ -108,8 +109,8 @@ const CLICKS = {
     restart();
   },
   share,
-  model: () => download("saved_model", "model.json"),
-  script: () => download("script", "playground.py"),
+  model: async () => download("model.json", await trainer.text("saved_model")),
+  script: async () => download("playground.py", await trainer.text("script")),
 };
 
 const look = () => trainer.look([controls.across, controls.up].map(({ value }) => value));

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from puremlp import PuremlpError
 
-from .notebook import Notebook, Show, Stream
+from .notebook import Block, Notebook, Show, Stream
 
 if TYPE_CHECKING:
     from .playground import Run
@@ -19,7 +19,7 @@ class Calls:
     show: Show
 
     def __init__(self) -> None:
-        self.notebook = Notebook(Path.cwd())
+        self.notebook = Notebook(Path.cwd() / "examples")
 
     def answer(self, name: str, arguments: list[Any], show: Show) -> dict[str, Any]:
         """The result of the method `name`, or the message of a mistake that the user made."""
@@ -29,8 +29,8 @@ class Calls:
         except PuremlpError as error:
             return {"error": str(error)}
 
-    def run_example(self, sources: list[str], files: dict[str, str]) -> dict[str, str]:
-        return self.notebook.run(sources, files, self.show)
+    def run_example(self, blocks: list[Block]) -> dict[str, Any]:
+        return self.notebook.run(blocks, self.show)
 
     def check_exercise(self, source: str, form: str, site: str) -> dict[str, Any]:
         from puremlp.tutor.check import check_source

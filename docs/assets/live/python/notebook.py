@@ -1,19 +1,22 @@
-"""A page's examples, run one at a time as the cells of a notebook are."""
+"""A page's examples, run one at a time. Each starts from just what the ones above it leave."""
 
+import hashlib
 import io
-import shlex
+import pickle
+import random
+import shutil
 from collections.abc import Callable
-from contextlib import chdir
 from pathlib import Path
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
 
-from docs.tooling.runner import run
+from docs.tooling.runner import Files, Result, files_in, run
 
 MOST_PRINTED = 40_000  # characters from one run
 CUT = "\n… The rest of the output is not shown.\n"
-COMMAND = "from puremlp.cli.main import main\nstatus = main(words)"
 
 Show = Callable[[str], object]
+Block = dict[str, str]  # "text", which is code unless "file" names where it is to be written
 
 
 class Stream(io.StringIO):
@@ -30,34 +33,90 @@ class Stream(io.StringIO):
         return len(text)
 
 
+class Checkpoint(NamedTuple):
+    """What a block left behind. The names' values are not copies, so later code can change them."""
+
+    block: Block
+    error: str
+    names: dict[str, Any]
+    files: Files
+    fingerprint: bytes | None
+
+    def is_intact(self) -> bool:
+        return self.fingerprint is not None and self.fingerprint == fingerprint(self.names)
+
+
 class Notebook:
-    """Each example starts with the names that the examples above it left, and no later ones."""
+    """Goes back to the last checkpoint that is still as it was left, and runs on from there.
+
+    Copying the values instead would go wrong: a copied closure still points at the originals.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.namespace: dict[str, Any] = {}
-        self.done: list[tuple[str, dict[str, Any]]] = []  # each source, and the names it left
+        self.done: list[Checkpoint] = []
 
-    def run(self, sources: list[str], files: dict[str, str], show: Show) -> dict[str, str]:
-        """Run the last of `sources`, after those above it that have not run. Those stay silent."""
-        *above, source = sources
-        while [text for text, _ in self.done] != above[: len(self.done)]:
-            self.done.pop()
+    def run(self, blocks: list[Block], show: Show) -> dict[str, Any]:
+        """Run the last block. Those above it stay silent, and "above" lists their errors."""
+        *above, block = blocks
+        self._go_back(above)
+        for earlier in above[len(self.done) :]:
+            self._run_next(earlier, lambda text: None)
+        errors, before = [each.error for each in self.done], files_in(self.folder)
+        _, rich, error = self._run_next(block, show)
+        after = self.done[-1].files.items()
+        written = {name: data for name, data in after if data and data != before.get(name)}
+        return {"rich": rich, "error": error, "files": written, "above": errors}
+
+    def _go_back(self, above: list[Block]) -> None:
+        done = self.done
+        while done and not (
+            [each.block for each in done] == above[: len(done)] and done[-1].is_intact()
+        ):
+            done.pop()
         self.namespace.clear()  # not replaced: functions hold it as their globals
-        self.namespace.update(self.done[-1][1] if self.done else {})
-        with chdir(self.folder):
-            for name, text in files.items():
-                Path(name).write_text(text, encoding="utf-8")
-            for earlier in above[len(self.done) :]:
-                self._run_next(earlier, lambda text: None)
-            return self._run_next(source, show)
+        self.namespace.update(done[-1].names if done else {})
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(exist_ok=True)
+        for name, data in (done[-1].files if done else {}).items():
+            path = self.folder / name
+            path.mkdir() if data is None else path.write_bytes(data)
 
-    def _run_next(self, source: str, show: Show) -> dict[str, str]:
-        name = f"<example {len(self.done) + 1}>"
-        if source.startswith("$ puremlp "):  # a command that the page shows
-            words = shlex.split(source.replace("\\\n", ""), comments=True)[2:]
-            result = run(COMMAND, {"words": words}, name, Stream(show))
+    def _run_next(self, block: Block, show: Show) -> Result:
+        if "file" in block:
+            (self.folder / block["file"]).write_text(block["text"], encoding="utf-8")
+            result = Result("")
         else:
-            result = run(source, self.namespace, name, Stream(show))
-        self.done.append((source, dict(self.namespace)))
-        return {"rich": result.rich, "error": result.error}
+            name = f"<example {len(self.done) + 1}>"
+            result = run(block["text"], self.namespace, name, Stream(show), self.folder)
+        names, files = dict(self.namespace), files_in(self.folder)
+        self.done.append(Checkpoint(block, result.error, names, files, fingerprint(names)))
+        return result
+
+
+def fingerprint(names: dict[str, Any]) -> bytes | None:
+    """Changes if anything that the names reach does. None if that cannot be told."""
+    values = [value for name, value in names.items() if name != "__builtins__"]
+    pickled = io.BytesIO()
+    try:
+        _Describer(pickled).dump([values, random.getstate()])
+    except Exception:  # a generator, an open file, or a chain too deep to follow
+        return None
+    return hashlib.sha256(pickled.getvalue()).digest()
+
+
+class _Describer(pickle.Pickler):
+    """Also takes in what pickle would only name: closures, default values and class attributes."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, FunctionType):
+            cells = [cell.cell_contents for cell in value.__closure__ or ()]
+            held = [cells, value.__defaults__, value.__kwdefaults__, vars(value)]
+        elif isinstance(value, type) and value.__module__ == "__main__":
+            held = [each for name, each in vars(value).items() if not name.startswith("__")]
+        elif isinstance(value, ModuleType | property | staticmethod | classmethod):
+            held = []
+        else:
+            return NotImplemented
+        return int, (id(value),), held
