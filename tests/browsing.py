@@ -1,8 +1,9 @@
-"""Build the site, serve it, and open Chromium.
+"""Build the site, serve it, and open Chromium or Firefox.
 
 The core's tests also run inside Pyodide, so what only these functions need is imported in them.
 """
 
+import os
 import sys
 from contextlib import contextmanager
 
@@ -10,6 +11,7 @@ from .programs import require
 from .wheel import ROOT, output_of
 
 SUB_PATH = "some/sub-path"
+PUBLISHED_AT = f"https://site.invalid/{SUB_PATH}/"  # only written into pages, and never fetched
 CHROMIUM_ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -22,7 +24,8 @@ CHROMIUM_ARGUMENTS = [
 
 def build_site(folder):
     require("npm")
-    output_of(sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder, cwd=ROOT)
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+    output_of(*command, cwd=ROOT, env={**os.environ, "SITE_URL": PUBLISHED_AT})
     return folder
 
 
@@ -56,3 +59,18 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_ARGUMENTS)
+
+
+@contextmanager
+def firefox():
+    """Driven by Selenium, since Playwright drives only its own build of Firefox."""
+    program, driver = require("firefox-esr", "firefox"), require("geckodriver")
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("--headless")
+    # With the driver's path given, Selenium downloads nothing.
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as launched:
+        launched.set_window_size(1440, 900)
+        yield launched

@@ -1,4 +1,4 @@
-"""The built site, a server for it, and Chromium."""
+"""The built site, a server for it, and the browsers."""
 
 import os
 from pathlib import Path
@@ -6,11 +6,32 @@ from pathlib import Path
 import pytest
 
 from . import browsing
+from .programs import require
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    """Whatever builds a site, runs Pyodide or opens a browser is slow."""
+    for item in items:
+        if {"site", "node", "browser"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session")
+def node():
+    """Node.js, with the site's packages installed."""
+    program = require("node")
+    require("npm")
+    pytest.importorskip("mkdocs")
+    from docs.tooling import npm
+
+    npm.install()
+    return program
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The folder of a strict build. PUREMLP_SITE can name one that is built already."""
+    """The folder of a strict build. PUREMLP_SITE can name one, built as `build_site` does."""
     if built := os.environ.get("PUREMLP_SITE"):
         return Path(built).resolve()
     return browsing.build_site(tmp_path_factory.mktemp("site"))
@@ -26,6 +47,12 @@ def site_url(site):
 def browser():
     with browsing.chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    with browsing.firefox() as driver:
+        yield driver
 
 
 @pytest.fixture

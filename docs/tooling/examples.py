@@ -1,10 +1,6 @@
 """Run a page's examples, and lay each one out above its real output."""
 
 import html
-import os
-import shlex
-import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -21,8 +17,7 @@ class Examples:
     def __init__(self, folder: Path, complain: Callable[[str], None]) -> None:
         self.folder, self.complain = folder, complain
         self.namespace: dict[str, Any] = {}
-        self.count = 0  # of the examples that the reader sees
-        self.runs = 0
+        self.count = 0
 
     def render(self, fence: Fence) -> str | None:
         """Run the block and return its HTML, or None if it is only to be read."""
@@ -30,7 +25,7 @@ class Examples:
             return self._file(fence)
         if fence.language == "python":
             is_aside = fence.options.keys() & {"figure", "check"}
-            return self._aside(fence) if is_aside else self._python(fence)
+            return self._aside(fence) if is_aside else self._example(fence.body, fence)
         if fence.language == "console":
             return self._console(fence)
         return None
@@ -43,16 +38,16 @@ class Examples:
             f'<div class="example-name">{name}</div>{highlight(fence.body, fence.language)}</div>'
         )
 
-    def _python(self, fence: Fence) -> str:
-        return self._box(highlight(fence.body, "python"), self._run(fence.body, fence), fence)
-
-    def _box(self, source: str, result: Result, fence: Fence, only_prints: bool = False) -> str:
-        """The attributes are for assets/live/notebook.js."""
+    def _example(self, source: str, fence: Fence) -> str:
+        """The box's attributes are for assets/live/notebook.js."""
         self.count += 1
+        files = files_in(self.folder)
+        result = self._run(source, f"<example {self.count}>", fence)
+        only_prints = fence.language == "console" and files == files_in(self.folder)
         flags = " data-fails" * ("fails" in fence.options) + " data-only-prints" * only_prints
         return (
             f'<div class="example" id="example-{self.count}" data-example="{self.count}"{flags}>'
-            f'<div class="example-source"{_hidden(fence)}>{source}</div>'
+            f'<div class="example-source"{_hidden(fence)}>{highlight(source, fence.language)}</div>'
             f"{_output(result, fence)}</div>"
         )
 
@@ -61,7 +56,7 @@ class Examples:
         controls = sliders.parse(fence.options.get("sliders", ""), self.complain)
         settings = "".join(f"{slider.name} = {slider.literal}\n" for slider in controls)
         names = dict(self.namespace)
-        result = self._run(settings + fence.body, fence)
+        result = self._run(settings + fence.body, "<figure>", fence)
         self.namespace.clear()
         self.namespace.update(names)
         if "check" in fence.options:
@@ -76,10 +71,12 @@ class Examples:
             body += f"<figcaption>{caption}</figcaption>"
         return f'<figure class="figure" data-search-exclude>{body}</figure>'
 
-    def _run(self, source: str, fence: Fence) -> Result:
-        self.runs += 1
-        result = run(source, self.namespace, f"<example {self.runs}>", folder=self.folder)
-        self._expect(fence, source, result.error)
+    def _run(self, source: str, name: str, fence: Fence) -> Result:
+        result = run(source, self.namespace, name, folder=self.folder)
+        if result.error and "fails" not in fence.options:
+            self.complain(f"This example failed:\n{source}\n{result.text}{result.error}")
+        if not result.error and "fails" in fence.options:
+            self.complain(f"This example is marked `fails`, but it ran:\n{source}")
         return result
 
     def _console(self, fence: Fence) -> str:
@@ -87,29 +84,10 @@ class Examples:
         return "".join(self._command(line.replace("\0", "\\\n"), fence) for line in lines if line)
 
     def _command(self, line: str, fence: Fence) -> str:
-        words = shlex.split(line.replace("\\\n", ""), comments=True)
-        if words[:2] != ["$", "puremlp"]:
+        if line.split()[:2] != ["$", "puremlp"]:
             self.complain(f"A console block holds only `$ puremlp ...` lines, not: {line}")
             return highlight(line, "console")
-        files = files_in(self.folder)
-        done = subprocess.run(
-            [sys.executable, "-m", *words[1:]],
-            cwd=self.folder,
-            env={**os.environ, "PYTHONUNBUFFERED": "1", "COLUMNS": "80"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        self._expect(fence, line, done.stdout or "(no output)" if done.returncode else "")
-        only_prints = files == files_in(self.folder)
-        return self._box(highlight(line, "console"), Result(done.stdout), fence, only_prints)
-
-    def _expect(self, fence: Fence, source: str, error: str) -> None:
-        if error and "fails" not in fence.options:
-            self.complain(f"This example failed:\n{source}\n{error}")
-        if not error and "fails" in fence.options:
-            self.complain(f"This example is marked `fails`, but it ran:\n{source}")
+        return self._example(line, fence)
 
 
 def _hidden(fence: Fence) -> str:

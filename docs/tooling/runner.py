@@ -12,6 +12,7 @@ import re
 import shlex
 import sys
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,7 +47,9 @@ def console(printed: io.StringIO, folder: Path = Path()) -> Iterator[None]:
     os.chdir(folder)
     sys.stdin, sys.stdout, sys.stderr = _NoKeyboard(), printed, printed
     try:
-        yield
+        with warnings.catch_warnings():  # forgets which were shown, so a second run warns too
+            warnings.showwarning = lambda message, *where: print("Warning:", message)
+            yield
     finally:
         sys.stdin, sys.stdout, sys.stderr = streams
         os.chdir(home)

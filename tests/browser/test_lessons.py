@@ -1,5 +1,6 @@
 """Live examples and exercises, in Chromium."""
 
+import json
 import re
 
 import pytest
@@ -42,7 +43,7 @@ def run(box, source, status="Done."):
 def example(page):
     """A lesson's first example, open for editing."""
     page.goto("forward-pass/")
-    box = page.locator(".example:has(.live-bar)").first
+    box = page.locator("[data-example]:has(.live-bar):visible").first
     press(box, "Edit")
     return box
 
@@ -60,13 +61,71 @@ def test_python_loads_only_when_asked_and_then_prints_what_the_build_did(page):
     expect(box.locator(".live-output .example-text")).to_have_text(built)
 
 
-def test_an_example_finds_the_model_that_a_command_above_it_saved(page):
+def test_commands_run_and_an_example_finds_the_model_that_one_saved(page):
     page.goto("own-data/")
-    box = page.locator(".example:has(.live-bar)", has_text="load(").first
-    built = box.locator(".example-output").inner_text()
-    press(box, "Run")
-    expect(box.get_by_role("status")).to_have_text(re.compile("Done|error"))
-    expect(box.locator(".live-output")).to_have_text(built)
+    for words in ["load(", "$ puremlp predict", "--save"]:
+        box = page.locator(".example:has(.live-bar)", has_text=words).first
+        built = box.locator(".example-text").inner_text()
+        press(box, "Run")
+        expect(box.get_by_role("status")).to_have_text(re.compile("Done|error"))
+        assert box.locator(".live-output .example-text").inner_text().startswith(built.rstrip("…"))
+    with page.expect_download() as download:
+        box.get_by_role("button", name=re.compile(r"Download .*\.json")).click()
+    assert json.loads(download.value.path().read_bytes())
+
+
+@pytest.fixture
+def second(example, page):
+    """The example after the first, open for editing."""
+    box = page.locator("[data-example]:has(.live-bar):visible").nth(1)
+    press(box, "Edit")
+    return box
+
+
+def test_a_change_made_in_place_does_not_reach_the_next_run(example, second):
+    run(example, "a = [1]\nchain = None\nfor _ in range(3): chain = [chain]")
+    for _ in range(2):
+        expect(run(second, "a[0] += 1\na")).to_have_text("[2]")
+    run(example, "a = [1]\nchain = None\nfor _ in range(100_000): chain = [chain]")
+    for _ in range(2):  # too deep to take a fingerprint of
+        expect(run(second, "a[0] += 1\na")).to_have_text("[2]")
+
+
+def test_reset_undoes_a_change_to_a_module(example, second):
+    run(example, "import math\nmath.pi = 3")
+    press(example, "Reset")
+    expect(run(second, "import math\nround(math.pi, 2)")).to_have_text("3.14")
+
+
+def test_an_error_further_up_is_named(example, second):
+    run(example, "mine = 1 / 0", "Ended with an error.")
+    output = run(second, "mine", "Ended with an error.")
+    expect(output).to_contain_text("ZeroDivisionError")
+    expect(output).not_to_contain_text("NameError")
+    link = output.get_by_role("link", name=f"Example {example.get_attribute('data-example')}")
+    expect(link).to_have_attribute("href", f"#{example.get_attribute('id')}")
+
+
+def test_an_edit_is_still_there_after_back_and_its_output_is_not_taken_for_it(example, page):
+    example.get_by_role("textbox").fill("print('mine')")
+    page.goto("softmax/")
+    page.go_back()
+    expect(example.get_by_role("textbox")).to_have_value("print('mine')")
+    expect(example.get_by_role("status")).to_contain_text("has changed")
+    press(example, "Reset")
+    page.reload()
+    expect(example.get_by_role("button", name="Edit")).to_be_visible()
+
+
+def test_a_double_click_on_run_runs(example):
+    example.get_by_role("button", name="Run").dblclick(delay=100)
+    expect(example.get_by_role("status")).to_have_text(re.compile("Done|Stopped"))
+    assert example.get_by_role("status").inner_text() == "Done."
+
+
+def test_input_and_exit_get_a_plain_word(example):
+    expect(run(example, "exit()")).to_have_text("exit() ended the example here.")
+    expect(run(example, "input()", "Ended with an error.")).to_contain_text("input() cannot ask")
 
 
 def test_an_edited_example_shows_text_pictures_and_errors_and_resets(example):
@@ -143,6 +202,8 @@ def test_an_exercise_is_failed_passed_and_remembered(page, form, wrong, right):
     expect(editor).to_have_value(answer.replace("SLOPE", right))
     press(box, "Check")
     expect(box.get_by_role("status")).to_have_text("Passed.")
+    editor.press("x")
+    expect(box.get_by_role("status")).to_contain_text("has changed")
 
     page.once("dialog", lambda dialog: dialog.accept())
     press(box, "Reset")
@@ -150,10 +211,24 @@ def test_an_exercise_is_failed_passed_and_remembered(page, form, wrong, right):
     expect(editor).to_have_value(starter)
 
 
+def test_a_second_tab_follows_the_first_and_never_saves_over_it(page):
+    tabs = [page, page.context.new_page()]
+    for tab in tabs:
+        tab.goto("scalar-backpropagation/")
+    first, second = (tab.locator("[data-exercise]").get_by_role("textbox").first for tab in tabs)
+    first.fill("# an hour's work")
+    expect(second).to_have_value("# an hour's work")
+    second.press("End")
+    second.press("!")
+    page.reload()
+    expect(first).to_have_value("# an hour's work!")
+
+
 def test_the_manuals_own_page_runs(page):
     blocks = fences.FENCE.finditer((DOCS / "pyodide.md").read_text(encoding="utf-8"))
     (markup,) = [block["body"] for block in blocks if block["language"] == "html"]
-    body = '<link rel="icon" href="data:,">' + markup.replace("./pyodide/", "./")
+    body = markup.replace("./pyodide/", "./") + '<link rel="icon" href="data:,">'
     page.route("**/own.html", lambda route: route.fulfill(content_type="text/html", body=body))
     page.goto("assets/live/runtime/own.html")
+    assert page.evaluate("document.characterSet") == "UTF-8"
     expect(page.locator("#score")).to_have_text(re.compile(r"^(1|0\.9\d*)$"))

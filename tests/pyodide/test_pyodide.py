@@ -8,16 +8,13 @@ import pytest
 
 from puremlp import Classifier, datasets
 
-from ..programs import require
 from ..wheel import ROOT, build_wheel, in_pyodide, output_of
 
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    require("node")
-    require("npm")
+def wheel(tmp_path_factory, node):
     return build_wheel(tmp_path_factory.mktemp("dist"))
 
 

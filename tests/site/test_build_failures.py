@@ -2,7 +2,6 @@
 
 import pytest
 
-from ..programs import require
 from .miniature import Miniature
 
 SOURCE, TEST, PAGE = "puremlp/core/sums.py", "tests/core/test_sums.py", "docs/index.md"
@@ -26,12 +25,7 @@ FAULTS = {
 
 
 @pytest.fixture
-def project(tmp_path):
-    require("npm")
-    pytest.importorskip("mkdocs")
-    from docs.tooling import npm
-
-    npm.install()
+def project(tmp_path, node):
     return Miniature(tmp_path)
 
 

@@ -1,5 +1,6 @@
 """Every page of the built site, in Chromium. The fixtures refuse errors and outside requests."""
 
+import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urldefrag, urljoin
 
@@ -7,6 +8,10 @@ import pytest
 
 from docs.tooling import DOCS
 from docs.tooling.catalogue import public_functions
+from puremlp.core import dropout, optimizers
+from puremlp.tutor.lessons import lesson_of
+
+from ..browsing import PUBLISHED_AT
 
 PAGES = sorted("" if path.stem == "index" else f"{path.stem}/" for path in DOCS.glob("*.md"))
 SCREENS = {
@@ -24,6 +29,17 @@ PANELS = """() => [...document.querySelectorAll(".equation:has(.equation-math)")
             (box) => box.scrollWidth > box.clientWidth + 1),
     };
 })"""
+
+# How far each mark of punctuation after a formula is from that formula's end, in pixels.
+GAPS = """() => [...document.querySelectorAll("span.formula")]
+    .filter((formula) => formula.checkVisibility() && /^[.,:;?)]/.test(formula.nextSibling?.data))
+    .map((formula) => {
+        const mark = new Range();
+        mark.setStart(formula.nextSibling, 0);
+        mark.setEnd(formula.nextSibling, 1);
+        const end = formula.querySelector(".katex-html").lastChild.getBoundingClientRect().right;
+        return Math.abs(mark.getBoundingClientRect().left - end);
+    })"""
 
 
 class Tags(HTMLParser):
@@ -56,7 +72,7 @@ def test_a_page_fits_its_screen(open_page, path, screen):
 
 def test_every_link_lands(site):
     """MkDocs checks the Markdown's links. These include the ones in examples' output."""
-    root = "https://site.invalid/"  # only for joining paths: nothing is fetched
+    root = PUBLISHED_AT
     pages = {root + path: Tags(site / path / "index.html") for path in PAGES}
     broken = []
     for address, tags in pages.items():
@@ -100,8 +116,49 @@ def test_an_answer_is_folded_until_asked_for(page):
     assert question.locator("p").first.is_visible()
 
 
-def test_search_finds_a_lesson(page):
-    page.goto("./")
-    page.get_by_role("textbox", name="Search").press_sequentially("jacobian")
-    page.locator('.md-search-result a[href*="softmax/"]').first.wait_for()
+@pytest.mark.parametrize(
+    ("words", "pages"),
+    [
+        ("jacobian", "softmax"),
+        ("bias gradient", "scalar-backpropagation|batch-backpropagation"),
+        ("CSV", "own-data"),
+        ("Adam", lesson_of(optimizers.adam).partition(".")[0]),
+        ("dropout", lesson_of(dropout.thin).partition(".")[0]),
+        ("cross-entropy", "losses|softmax"),
+        ("transpose", "notation|batch-backpropagation"),
+        ("transpose_by_definition", "notation"),
+    ],
+)
+def test_search_finds_the_lesson_or_guide_first(page, words, pages):
+    page.goto(f"./?q={words}")
+    first = page.locator(".md-search-result__link").first.get_attribute("href")
+    assert re.search(f"/({pages})/", first)
     assert "katex" not in page.locator(".md-search-result").inner_html()
+
+
+def test_outputs_link_to_the_lessons(site):
+    page = (site / "when-training-goes-wrong" / "index.html").read_text(encoding="utf-8")
+    assert 'href="../when-training-goes-wrong/#' in page
+
+
+def test_punctuation_stays_on_its_formulas_line(open_page):
+    page = open_page(**SCREENS["phone"])
+    page.goto("scalar-backpropagation/")
+    page.evaluate("document.fonts.ready")
+    gaps = []
+    for width in range(320, 420, 4):
+        page.set_viewport_size({"width": width, "height": 740})
+        gaps += page.evaluate(GAPS)
+    assert gaps and max(gaps) < 8
+
+
+def test_the_sitemap_lists_every_page_under_the_sub_path(site):
+    listed = re.findall("<loc>(.*)</loc>", (site / "sitemap.xml").read_text(encoding="utf-8"))
+    assert sorted(listed) == [PUBLISHED_AT + path for path in PAGES]
+
+
+def test_the_404_page_works_at_any_depth(page, site):
+    page.route("**/no/such/page/", lambda route: route.fulfill(path=site / "404.html"))
+    page.goto("no/such/page/")  # a style or a script that is not found fails the test
+    page.get_by_role("link", name="Playground").first.click()
+    page.locator("#playground").wait_for()

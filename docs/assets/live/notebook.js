@@ -15,9 +15,10 @@ function above(box) {
     .filter(matters);
 }
 
-function blockOf(box) {
-  const { file } = box.dataset;
-  return file ? { file, text: `${codeOf(box)}\n` } : { text: lastRun.get(box) ?? codeOf(box) };
+function blockOf(box, text = lastRun.get(box) ?? codeOf(box)) {
+  const { file, example } = box.dataset;
+  if (file) return { file, text: `${text}\n` };
+  return { name: example ? `<example ${example}>` : "<figure>", text };
 }
 
 function blame(box, error) {
@@ -29,7 +30,8 @@ function blame(box, error) {
 /** Gives {rich, error, files}. If an example above has failed, the error is about that one. */
 export async function runInPlace(box, text, onPrint) {
   const earlier = above(box);
-  const result = await python.call("run_example", [[...earlier.map(blockOf), { text }]], onPrint);
+  const blocks = [...earlier.map((other) => blockOf(other)), blockOf(box, text)];
+  const result = await python.call("run_example", [blocks], onPrint);
   const failed = earlier.findIndex((other, n) => result.above[n] && !other.matches("[data-fails]"));
   return failed < 0 ? result : { ...result, error: blame(earlier[failed], result.above[failed]) };
 }

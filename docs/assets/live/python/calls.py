@@ -1,9 +1,9 @@
 """What a page can ask of its worker. Each method imports what it needs, to start quickly."""
 
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from docs.tooling.runner import console
 from puremlp import PuremlpError
 
 from .notebook import Block, Notebook, Show, Stream
@@ -35,8 +35,7 @@ class Calls:
     def check_exercise(self, source: str, form: str, site: str) -> dict[str, Any]:
         from puremlp.tutor.check import check_source
 
-        stream = Stream(self.show)
-        with redirect_stdout(stream), redirect_stderr(stream):
+        with console(Stream(self.show)):
             report = check_source(source, form)
         rich = report.html(link=lambda lesson: site + lesson.replace(".md", "/"))
         return {"rich": rich, "ok": report.ok}

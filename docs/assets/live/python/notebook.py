@@ -16,7 +16,7 @@ MOST_PRINTED = 40_000  # characters from one run
 CUT = "\n… The rest of the output is not shown.\n"
 
 Show = Callable[[str], object]
-Block = dict[str, str]  # "text", which is code unless "file" names where it is to be written
+Block = dict[str, str]  # a "text", with the "name" to run it by or the "file" to write it to
 
 
 class Stream(io.StringIO):
@@ -88,8 +88,7 @@ class Notebook:
             (self.folder / block["file"]).write_text(block["text"], encoding="utf-8")
             result = Result("")
         else:
-            name = f"<example {len(self.done) + 1}>"
-            result = run(block["text"], self.namespace, name, Stream(show), self.folder)
+            result = run(block["text"], self.namespace, block["name"], Stream(show), self.folder)
         names, files = dict(self.namespace), files_in(self.folder)
         self.done.append(Checkpoint(block, result.error, names, files, fingerprint(names)))
         return result

@@ -1,0 +1,66 @@
+"""Every example of every page prints what the page printed, in any order.
+
+The page's own JavaScript and the worker's own Python do the work, but this Python stands in for
+Pyodide, which is slower. test_lessons.py runs a sample in Pyodide.
+"""
+
+import re
+
+import pytest
+
+from docs.assets.live.python.calls import Calls
+from docs.tooling import DOCS
+from puremlp.tutor import lessons
+
+PAGES = [
+    path.stem
+    for path in sorted(DOCS.glob("*.md"))
+    if re.search("```(python|console)", path.read_text(encoding="utf-8"))
+]
+
+WORKER = """
+window.Worker = class {
+  constructor() {
+    setTimeout(() => this.onmessage({ data: { ready: true } }));
+  }
+  async postMessage({ id, name, args }) {
+    const [printed, result] = await answerInCPython(name, args);
+    this.onmessage({ data: { id, printed } });
+    this.onmessage({ data: { id, result } });
+  }
+};
+"""
+
+OUTPUT = """(box) => [".example-text", ".example-rich", ".example-error"].map(
+    (part) => box.querySelector(`.example-output > ${part}`)?.innerHTML.trimEnd() ?? "")"""
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_example_prints_what_the_page_printed(page, name, tmp_path, monkeypatch):
+    path = "" if name == "index" else f"{name}/"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv(lessons.SITE, ".." if path else ".")
+    calls = Calls()
+
+    def answer(method, arguments):
+        printed = []
+        result = calls.answer(method, arguments, printed.append)["result"]
+        return "".join(printed), {**result, "files": {}}
+
+    page.expose_function("answerInCPython", answer)
+    page.add_init_script(WORKER)
+    page.goto(f"./{path}", wait_until="networkidle")
+    boxes = page.locator("[data-example]:has(.live-bar)").all()
+    assert len(boxes) == page.locator(".example-source:not([hidden])").count()
+    built = [(box, box.evaluate(OUTPUT)) for box in boxes]
+
+    # On the way back, each one runs a second time, and after all that could have disturbed it.
+    for box, (text, *rest) in [*built, *reversed(built)]:
+        box.locator(".live-run").dispatch_event("click")  # some are folded away
+        box.locator(".live-busy").wait_for(state="detached")
+        assert box.locator(".live-output").count() == 1
+        now, *rest_now = box.evaluate(OUTPUT)
+        if text.endswith("\n…"):  # the page shows only the first lines
+            now = now[: len(text) - 1] + "…"
+        assert [now, *rest_now] == [text, *rest], f"example {box.get_attribute('data-example')}"
