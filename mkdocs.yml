@@ -1,5 +1,6 @@
 site_name: puremlp
 site_description: A neural network in pure Python, with every function beside its derivation.
+site_url: !ENV [SITE_URL, ""]
 
 nav:
   - Home: index.md
@@ -85,7 +86,7 @@ extra_css:
   - assets/live/live.css
 
 extra_javascript:
-  - { path: assets/live/page.js, type: module }
+  - assets/live/page.js
 
 extra:
   generator: false

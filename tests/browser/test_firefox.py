@@ -29,6 +29,6 @@ def test_the_playground_learns(firefox, site_url):
     firefox.get(f"{site_url}playground/")
     form = wait(firefox, lambda: find(firefox, "#playground:not([aria-busy])"))
     find(form, "[name=play]").click()
-    score = find(form, "SCORE")
+    score = find(form, "[name=held_out_score_now]")
     wait(firefox, lambda: score.text.startswith(("9", "100")))
     assert find(form, "[data-part=message]").text == ""
