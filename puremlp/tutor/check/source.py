@@ -6,7 +6,7 @@ import json
 import linecache
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from importlib.util import decode_source
@@ -19,6 +19,7 @@ from ...core.errors import PuremlpError
 from ...data.files import open_bytes
 
 Function = Callable[..., Any]
+Source = str | Sequence[str] | Mapping[str, str]  # a file, a notebook's cells, or cells by name
 Lines = list[tuple[str, str]]  # each as ("line 7", its text)
 
 LONGEST = 300  # characters quoted from a line or an error
@@ -51,9 +52,7 @@ def read_source(path: Path) -> str | list[str]:
 
 
 @contextmanager
-def loaded(
-    source: str | Sequence[str], filename: str
-) -> Iterator[tuple[dict[str, Any], list[Crash]]]:
+def loaded(source: Source, filename: str) -> Iterator[tuple[dict[str, Any], list[Crash]]]:
     """Run a source, or a notebook's cells, and give the names that it defines and its errors.
 
     It is not `__main__`. After an error, such as a data file that is not on this computer, only the
@@ -61,6 +60,8 @@ def loaded(
     """
     if isinstance(source, str):
         cells = {filename: source}
+    elif isinstance(source, Mapping):
+        cells = dict(source)
     else:
         cells = {f"{filename}, cell {n}": cell for n, cell in enumerate(source, 1)}
     module = sys.modules["_puremlp_exercise"] = ModuleType("_puremlp_exercise")
@@ -84,7 +85,18 @@ def call(function: Function, *arguments: Any) -> Any:
         returned = function(*deepcopy(arguments))
         return list(returned) if isinstance(returned, Iterator) else returned
     except (Exception, SystemExit) as error:
-        return _crash(error)
+        return crash_of(error)
+
+
+def crash_of(error: BaseException) -> Crash:
+    """The error, with the last lines that it passed through in the learner's own module."""
+    steps, step = [], error.__traceback__
+    while step and (step := step.tb_next):
+        steps.append(step)
+    own = [step for step in steps if step.tb_frame.f_globals is steps[0].tb_frame.f_globals]
+    lines = dict.fromkeys(_quoted(step.tb_frame.f_code.co_filename, step.tb_lineno) for step in own)
+    words = f"{type(error).__name__}: {error}"[:LONGEST]
+    return Crash(words, list(lines)[-3:], tuple(step.tb_lasti for step in own))
 
 
 def lines_of(function: Function, k: int | None = None) -> Lines:
@@ -123,7 +135,7 @@ def _run(text: str, name: str, namespace: dict[str, Any], crashes: list[Crash]) 
             try:
                 exec(compile(ast.Module([*futures, statement], []), name, "exec"), namespace)
             except (Exception, SystemExit) as error:
-                crashes.append(_crash(error))
+                crashes.append(crash_of(error))
 
 
 def _without_magics(text: str, name: str) -> ast.Module:
@@ -139,18 +151,7 @@ def _without_magics(text: str, name: str) -> ast.Module:
             lines[n] = magic[1] + (magic[2] or "pass")
 
 
-def _crash(error: BaseException) -> Crash:
-    """The error, with the last lines that it passed through in the learner's own module."""
-    steps, step = [], error.__traceback__
-    while step and (step := step.tb_next):
-        steps.append(step)
-    own = [step for step in steps if step.tb_frame.f_globals is steps[0].tb_frame.f_globals]
-    lines = dict.fromkeys(_quoted(step.tb_frame.f_code.co_filename, step.tb_lineno) for step in own)
-    words = f"{type(error).__name__}: {error}"[:LONGEST]
-    return Crash(words, list(lines)[-3:], tuple(step.tb_lasti for step in own))
-
-
 def _quoted(filename: str, number: int) -> tuple[str, str]:
-    cell = re.search(r", cell \d+$", filename)
+    cell = re.search(r", \w+ \d+$", filename)  # such as ", cell 3"
     text = linecache.getline(filename, number).strip()[:LONGEST]
     return f"line {number}{cell[0] if cell else ''}", text
