@@ -1,7 +1,11 @@
 """A neural network in pure Python, written to be read. Start in `puremlp.core`."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("puremlp needs Python 3.10 or newer, and this is " + sys.version.split()[0] + ".")
 
 from .core.activations import Activation
 from .core.errors import PuremlpError

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from itertools import count
 from operator import attrgetter, is_
 from os import PathLike
@@ -24,6 +25,7 @@ from .training.inputs import as_labels, as_pair
 from .training.loop import Epoch
 from .training.own_parts import Absent, require_right_slopes
 from .training.records import Records, chunks_of, forward_in_chunks, outputs_of
+from .training.scikit_learn import as_array, is_array, tags
 from .training.settings import FIXED, Init, Schedule, Settings, checked_settings, require_room
 from .training.split import Pair, sample
 from .training.stopping import EarlyStopping
@@ -65,7 +67,7 @@ class Model:
             one that suits the optimizer.
         batch_size: The records in each step. None uses the whole set.
         epochs: A number runs exactly that many. None stops when more would not help.
-        l2: The strength λ of the penalty on squared weights. None picks one for the table's size.
+        l2: The strength λ of the penalty on squared weights. None picks one that suits the data.
         scale: Whether to scale the inputs, and a Regressor's targets.
         init: The initial weights: "fan_in", "uniform" for (−½, ½), or your own function
             `(sizes, rng) -> [Layer(W, b), ...]`.
@@ -95,13 +97,14 @@ class Model:
     label_names_: list[str]
 
     # For `diagnose`: some of the rows that training saw, and how it ended.
-    training_sample: Pair | None = None
-    held_out_sample: Pair | None = None
-    training_rows = 0
-    finished, overflowed = True, False
+    training_sample_: Pair | None = None
+    held_out_sample_: Pair | None = None
+    training_rows_ = 0
+    finished_, overflowed_ = True, False
 
     _trainer: Trainer
     _params_in_use: tuple[Any, ...]
+    _cloned = _fitted_on_arrays = False
 
     def __init__(
         self,
@@ -189,7 +192,7 @@ class Model:
                 self._initialise(records)
             number, settings = len(self.history_) + 1, self._current_settings(records)
             self.history_.append(self._trainer.epoch(number, self.network_, records, settings))
-            self.overflowed = False
+            self.overflowed_ = False
         return self
 
     def _encode(
@@ -204,15 +207,15 @@ class Model:
         )
         self.encoder_ = Encoder.learn(rows, labels, self.task, self.settings_.scale)
         records = Records(self._inputs(rows), self.targets_.encode(labels))
-        self.training_sample, self.held_out_sample = sample(rows, labels, SAMPLE), None
-        self.training_rows = len(rows)
+        self.training_sample_, self.held_out_sample_ = sample(rows, labels, SAMPLE), None
+        self.training_rows_, self._fitted_on_arrays = len(rows), is_array(X) or is_array(y)
         if held_out is None:
             return records, None
         if not isinstance(held_out, tuple | list) or len(held_out) != 2:
             raise PuremlpError("held_out is a pair: (X, y).")
         try:
             rows, labels = as_pair(*held_out)
-            self.held_out_sample = sample(rows, labels, SAMPLE)
+            self.held_out_sample_ = sample(rows, labels, SAMPLE)
             return records, self.records(rows, labels)
         except PuremlpError as error:
             raise PuremlpError(f"In the held-out rows: {error}") from None
@@ -225,8 +228,8 @@ class Model:
         rng = Random(settings.seed)
         self.network_, self.history_ = settings.new_network(inputs, outputs, rng), []
         require_right_slopes(self.network_, records.targets)
-        self._trainer, self._params_in_use = Trainer(self.targets_.score, rng), _params_of(self)
-        self.finished = self.overflowed = False
+        self._trainer, self._params_in_use = Trainer(self.targets_, rng), _params_of(self)
+        self.finished_ = self.overflowed_ = False
 
     def _train(
         self,
@@ -260,12 +263,12 @@ class Model:
                 epoch = trainer.epoch(number, self.network_, records, now, held_out, watch_batch)
                 self.history_.append(epoch)
                 yield epoch
-            self.finished = True
+            self.finished_ = True
             # No batch has run since the last step, so an overflow there has not shown yet.
             if not _finite(outputs_of(self.network_, records.inputs[:8])):
                 raise overflow(len(self.history_), now)
         except Overflow:
-            self.overflowed = True
+            self.overflowed_ = True
             raise
 
     def _current_settings(self, records: Records) -> Settings:
@@ -317,34 +320,38 @@ class Model:
         """The rows and labels, encoded. Those of a class that training never saw are left out."""
         return records_of(self.encoder_, self.targets_, X, y)
 
-    def predict(self, X: Any) -> list[Any]:
-        """A prediction for each row of X, in the labels or units that `fit` was given."""
-        return [self.targets_.decode(output) for output in self._outputs(X)]
+    def predict(self, X: Any) -> Any:
+        """A prediction for each row of X, in the labels or units that `fit` was given.
+
+        They come as a list or, if X is an array or a data frame, as a NumPy array.
+        """
+        return self._like(X, [self.targets_.decode(output) for output in self._outputs(X)])
 
     def score(self, X: Any, y: Any) -> float:
         """A Classifier's accuracy on these rows, or a Regressor's R²."""
         rows, labels = as_pair(X, y)
         if len(rows) == 1 and isinstance(self, Regressor):
             raise PuremlpError(metrics.ONE_ROW)
-        return self.targets_.score(self._outputs(rows), self.targets_.encode(labels))
+        marks = self.targets_.marks(self._outputs(rows), self.targets_.encode(labels))
+        return self.targets_.score(marks)
 
-    def activations(self, X: Any) -> list[Matrix]:
+    def activations(self, X: Any) -> list[Any]:
         """Each layer's outputs, with a row for each record. The output layer comes last."""
         found: list[Matrix] = [[] for _ in self.network_.layers]
         for signals in forward_in_chunks(self.network_, self._inputs(X)):
             for rows, (_, _, A) in zip(found, signals):
                 rows += transpose(A)
-        return found
+        return [self._like(X, rows) for rows in found]
 
     def gradients(self, X: Any, y: Any) -> list[Layer]:
         """∂L/∂W and ∂L/∂b for each layer, where L is the mean loss on these rows.
 
         Like the loss in `history_`, L leaves out the penalties. No unit is dropped.
         """
-        records, network = known_records(self.encoder_, self.targets_, X, y), self.network_
-        if self.loss is not self._params_in_use[Settings._fields.index("loss")]:
-            self._current_settings(records)
-            network = self.network_
+        records = known_records(self.encoder_, self.targets_, X, y)
+        if self.loss not in (None, self.settings_.loss):
+            self._current_settings(records)  # a loss that was set since training takes effect
+        network = self.network_
         total = [0.0] * len(flatten(network.layers))
         for signals, Y in chunks_of(network, records):
             g, share = flatten(batch.backward(network, signals, Y)), len(Y[0]) / len(records)
@@ -401,17 +408,13 @@ class Model:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> Any:
-        """The kind of estimator. Only scikit-learn calls this, so it is there to import."""
-        from sklearn import utils
+        return tags(isinstance(self, Classifier))
 
-        classifier = isinstance(self, Classifier)
-        return utils.Tags(
-            estimator_type="classifier" if classifier else "regressor",
-            target_tags=utils.TargetTags(required=True, multi_output=not classifier),
-            classifier_tags=utils.ClassifierTags(multi_label=True) if classifier else None,
-            regressor_tags=None if classifier else utils.RegressorTags(),
-            input_tags=utils.InputTags(allow_nan=True, string=True, categorical=True),
-        )
+    def __sklearn_clone__(self: M) -> M:
+        """An untrained copy for scikit-learn, which wants arrays back even if it passes lists."""
+        clone = type(self)(**deepcopy(self.get_params()))
+        clone._cloned = True
+        return clone
 
     def _learn_targets(self, labels: list[Any]) -> Targets:
         raise NotImplementedError
@@ -425,6 +428,10 @@ class Model:
             raise AttributeError(
                 f"{type(self).__name__} has no attribute {name!r}", name=name, obj=self
             )
+
+    def _like(self, X: Any, values: list[Any]) -> Any:
+        """Arrays out where arrays came in."""
+        return as_array(values) if self._cloned or is_array(X) else values
 
     def _inputs(self, X: Any) -> Iterator[list[float]]:
         return self.encoder_.encode(self.encoder_.rows(X))
@@ -452,12 +459,13 @@ class Classifier(Model):
     targets_: Classes | SeveralLabels
 
     @property
-    def classes_(self) -> list[Any]:
+    def classes_(self) -> Any:
         """For each output, its class, in sorted order; with several labels, its label's place."""
-        return self.targets_.labels
+        labels = self.targets_.labels
+        return as_array(labels) if self._cloned or self._fitted_on_arrays else labels
 
-    def predict_proba(self, X: Any) -> Matrix:
-        """For each row of X, the probability of each of `classes_`."""
+    def predict_proba(self, X: Any) -> Any:
+        """For each row of X, the probability of each of `classes_`: lists, or an array."""
         output = self.network_.output
         if output not in ("softmax", "sigmoid"):
             raise PuremlpError(
@@ -466,8 +474,8 @@ class Classifier(Model):
             )
         outputs = self._outputs(X)
         if output == "sigmoid" and isinstance(self.targets_, Classes):  # each judges on its own
-            return [[y_k / sum(y) if any(y) else 1 / len(y) for y_k in y] for y in outputs]
-        return list(outputs)
+            outputs = ([y_k / sum(y) if any(y) else 1 / len(y) for y_k in y] for y in outputs)
+        return self._like(X, list(outputs))
 
     def _learn_targets(self, labels: list[Any]) -> Targets:
         return SeveralLabels.learn(labels) if isinstance(labels[0], list) else Classes.learn(labels)
@@ -493,7 +501,7 @@ def load(path: str | PathLike[str]) -> Classifier | Regressor:
     kind = Regressor if isinstance(saved.targets, Quantities) else Classifier
     model = kind(**saved.settings._asdict())
     vars(model).update({name + "_": part for name, part in saved._asdict().items()})
-    model._trainer = Trainer(saved.targets.score, Random(saved.settings.seed))
+    model._trainer = Trainer(saved.targets, Random(saved.settings.seed))
     model._params_in_use = _params_of(model)
     return model
 

@@ -1,12 +1,29 @@
 """Pieces of messages: users' text made safe to show, counts, and short lists."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 
 # Control codes, line separators, lone surrogates, and the marks that reverse a line's direction.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _UNSAFE = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+_SPELLINGS = {
+    **dict(zip("∂−′·×⊙⋮─│┌┐└┘┤┬╱░▒▓█▉▊▋▌▶●■▲▀", "d-'*x*:-|++++++/:+%#####>o#^\"")),
+    "α": "alpha",
+    "δ": "delta",
+    "λ": "lambda",
+    "σ": "sigma",
+    "Σ": "sum",
+    "ᵀ": "^T",
+    "²": "^2",
+    "½": "1/2",
+    "…": "...",
+    "▍": "",
+    "▎": "",
+    "▏": "",
+}
 
 
 def printable(value: object) -> str:
@@ -22,6 +39,13 @@ def printable(value: object) -> str:
         ascii(c)[1:-1] if c in _UNSAFE or unicodedata.category(c) in _UNSAFE_CATEGORIES else c
         for c in text
     )
+
+
+def for_stdout(text: str) -> str:
+    """The text, with any symbol that `print` would fail on spelled out, as cp1252 does on δ."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    lacking = (c for c in set(text) if not c.encode(encoding, "ignore"))
+    return text.translate({ord(c): _SPELLINGS.get(c, ascii(c)[1:-1]) for c in lacking})
 
 
 def inert(cell: object) -> object:

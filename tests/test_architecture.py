@@ -76,4 +76,4 @@ def test_the_two_backpropagations_do_not_know_each_other():
 def test_nothing_is_needed_beyond_the_standard_library():
     known = {"puremlp", *sys.stdlib_module_names}
     outside = {(n, other) for n in GRAPH for other in GRAPH[n] if other.split(".")[0] not in known}
-    assert outside == {("puremlp.models", "sklearn")}  # in a method that only scikit-learn calls
+    assert outside == set()

@@ -35,3 +35,10 @@ def test_the_installed_command_runs_outside_the_checkout(wheel, tmp_path):
 
 def test_dir_lists_every_public_name():
     assert set(puremlp.__all__) <= set(dir(puremlp))
+
+
+def test_the_package_works_from_inside_its_wheel(wheel, tmp_path):
+    program = "import puremlp; print(puremlp.__file__, len(puremlp.datasets.iris()[1]))"
+    environment = os.environ | {"PYTHONPATH": str(wheel)}
+    printed = output_of(sys.executable, "-S", "-c", program, env=environment, cwd=tmp_path)
+    assert printed.split() == [str(wheel / "puremlp" / "__init__.py"), "150"]

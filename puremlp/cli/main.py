@@ -10,7 +10,7 @@ from importlib import import_module
 from .. import __version__
 from ..core.errors import PuremlpError
 from ..remedies import as_command_option, worded
-from ..training.progress import tell
+from ..training.progress import is_closed_pipe, silence, tell
 
 COMMANDS = {
     "demo": "train a small network and watch it learn",
@@ -35,11 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         with worded(as_command_option):
             status: int = arguments.run(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except (PuremlpError, OSError) as error:
-        tell(*f"puremlp: {error}".split("\n"))
+        if is_closed_pipe(error):  # the reader, such as `head`, has seen enough
+            silence(sys.stdout)
+        else:
+            tell(*f"puremlp: {error}".split("\n"))
         return 1
     except KeyboardInterrupt:
         tell("", "puremlp: stopped.")

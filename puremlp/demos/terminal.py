@@ -12,6 +12,7 @@ from ..core.losses import argmax
 from ..core.network import Network
 from ..core.shapes import Matrix
 from ..plots.svg import Scale
+from ..text import for_stdout
 from ..training.loop import Epoch
 from ..training.progress import duration, tell
 from ..training.records import outputs_of
@@ -59,7 +60,7 @@ class LossTable:
         if number % self.every == 0 or number in (1, self.steps):
             figure = f"{loss:9.4f}" if loss < 1000 else f"{loss:9.1e}"
             share = loss / (self.history[0].loss or 1)
-            print(f"{number:9}{accuracy:11.1%}{figure}  {bar(share)}", flush=True)
+            print(f"{number:9}{accuracy:11.1%}{figure}  {for_stdout(bar(share))}", flush=True)
 
 
 def has_colour() -> bool:
@@ -122,7 +123,8 @@ def regions(network: Network, records: Matrix, labels: list[int]) -> str:
     grounds = (f"{_painted([_ground(k, k, colour)] * 3)} {k}" for k in classes)
     marks = (f"{_painted([_point(k, k, colour)])} {k}" for k in classes)
     actual = "  ".join(marks) if colour else "the digits"
-    return "\n".join([*lines, "", f"        predicted: {'  '.join(grounds)}    actual: {actual}"])
+    lines += ["", f"        predicted: {'  '.join(grounds)}    actual: {actual}"]
+    return for_stdout("\n".join(lines))
 
 
 def image(pixels: Sequence[float]) -> str:
@@ -142,7 +144,7 @@ def image(pixels: Sequence[float]) -> str:
 
     halves = zip(rows[::2], [*rows[1::2], rows[-1]])
     lines = [f"│{_painted(list(map(cell, upper, lower)))}│" for upper, lower in halves]
-    return "\n".join([f"┌{'─' * side * zoom}┐", *lines, f"└{'─' * side * zoom}┘"])
+    return for_stdout("\n".join([f"┌{'─' * side * zoom}┐", *lines, f"└{'─' * side * zoom}┘"]))
 
 
 def _point(k: int, ground: int, colour: bool) -> Cell:

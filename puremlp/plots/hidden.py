@@ -42,7 +42,7 @@ def hidden_activations(
     layer = narrowest if layer is None else index("layer", layer, len(sizes))
     columns = transpose(view.inputs_to(layer + 1))
     kind = name_of(view.network.activations[layer])
-    note = f"Layer {layer} has {counted(len(columns), f'{kind} unit')}. "
+    note = f"Hidden layer {layer}, counting from 0, has {counted(len(columns), f'{kind} unit')}. "
 
     if units is None and len(columns) > 2:
         along, share = _principal_components(columns)
@@ -74,8 +74,8 @@ def _groups(model: Model | Network, labels: list[Any]) -> list[tuple[Key, list[i
     classes, known = {n: as_class(v) for n, v in enumerate(labels) if v is not None and v == v}, []
     if isinstance(model, Classifier) and isinstance(model.targets_, Classes) and classes:
         matched = model.targets_.match([*classes.values()])
-        if set(matched) <= set(model.classes_):  # the same looks as in its decision regions
-            classes, known = dict(zip(classes, matched)), model.classes_
+        if set(matched) <= set(model.targets_.labels):  # looks as in its decision regions
+            classes, known = dict(zip(classes, matched)), model.targets_.labels
     kinds = in_order(classes.values(), first=known)
     if not classes or (len(kinds) > MOST_KEYS and isinstance(labels[0], list | tuple)):
         name = "records (y has too many combinations to colour)" if classes else "records"

@@ -17,7 +17,6 @@ from ..models import Classifier, Model
 from ..training.encoding import Categories, Encoder, Numbers
 from ..training.inputs import as_labels, as_python, column_names
 from ..training.records import forward_in_chunks
-from ..training.targets import SeveralLabels
 
 MOST_POINTS = 1000  # more would only cover each other
 MOST_NUMBERS = 1_000_000  # so a very wide layer gets fewer records
@@ -78,11 +77,8 @@ def encoder_of(model: Model | Network) -> Encoder:
 
 def output_names(model: Model | Network) -> list[str]:
     """What each output unit stands for."""
-    if isinstance(model, Classifier) and isinstance(model.targets_, SeveralLabels):
-        each = [c.labels[1:] if c.width == 2 else c.labels for c in model.targets_.each]
-        return [f"label {j} = {name}" for j, names in enumerate(each) for name in names]
     if isinstance(model, Classifier):
-        return [*map(str, model.classes_)]
+        return model.targets_.unit_names(model.label_names_)
     if (outputs := network_of(model).sizes[-1]) == 1:
         return [getattr(model, "label_name_", None) or "y"]
     return [f"y{j + 1}" for j in range(outputs)]

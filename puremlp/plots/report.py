@@ -10,6 +10,7 @@ from typing import Any
 from ..data.files import write_atomically
 from ..models import Classifier, Model
 from ..text import printable
+from ..training.inputs import as_python
 from ..training.targets import SeveralLabels
 from .confusion import confusion_matrix
 from .curves import learning_curves
@@ -59,7 +60,7 @@ def model_pictures(model: Model, X: Any, y: Any) -> list[Picture]:
     has_images = view.encoder.pixels and isqrt(width) ** 2 == width
     pictures = Pictures([learning_curves(model)] if getattr(model, "history_", None) else [])
     if isinstance(model, Classifier):
-        actual, predicted = model.targets_.match(y), model.predict(X)
+        actual, predicted = model.targets_.match(y), as_python(model.predict(X))
         each = [("", model.targets_, actual, predicted)]
         if isinstance(model.targets_, SeveralLabels):
             columns = zip(model.targets_.each[:MOST_TARGETS], zip(*actual), zip(*predicted))

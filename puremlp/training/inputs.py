@@ -119,7 +119,11 @@ def _as_list(value: Any, what: str, expected: str) -> list[Any]:
     if _is_frame(value):  # column by column, so that each keeps its own kind
         series = [s for _, s in value.items()] if hasattr(value, "items") else value.get_columns()
         return [*map(list, zip(*(_cells_of(column, what == "X") for column in series)))]
-    value = as_python(value.toarray() if hasattr(value, "toarray") else value)  # SciPy's sparse
+    if hasattr(value, "toarray"):  # SciPy's sparse
+        value = value.toarray()
+    elif hasattr(value, "__array__") and not isinstance(value, Iterable):
+        value = value.__array__()
+    value = as_python(value)
     if isinstance(value, str | Mapping | Set) or not isinstance(value, Iterable):
         raise PuremlpError(f"{what} is of type {type(value).__name__}, but must be {expected}.")
     return list(value)

@@ -12,9 +12,12 @@ ONE_ROW = "R² compares rows with each other, so it needs at least two to score 
 
 def accuracy(actual: Sequence[Any], predicted: Sequence[Any]) -> float:
     """The share of predictions that equal their actual label."""
-    return sum([label == prediction for label, prediction in pairs(actual, predicted)]) / len(
-        actual
-    )
+    return share_right([label == prediction for label, prediction in pairs(actual, predicted)])
+
+
+def share_right(marks: Sequence[float]) -> float:
+    """Accuracy, from a 1 for each record that is right and a 0 for each that is not."""
+    return sum(marks) / len(marks)
 
 
 def r_squared(outputs: Matrix, targets: Matrix) -> float:

@@ -98,8 +98,8 @@ def _check_activation(activation: Activation) -> None:
                 if a != z and _is_slope(g_prime(a), g, z):
                     hint = " It would be right for a = g(z), but a derivative is given z."
             raise PuremlpError(
-                f"{where}, g_prime gives {slope:z.6g}, but the slope of g measures "
-                f"{central_difference(g, z):z.6g}.{hint}"
+                f"{where}, g_prime gives {slope + 0.0:.6g}, but the slope of g measures "
+                f"{central_difference(g, z):.6g}.{hint}"
             )
 
 
@@ -131,8 +131,8 @@ def _check_loss_at(loss: Loss, y: Vector, t: Vector, nudged: list[int]) -> None:
         slope = _number(where, "gradient", gradient.__getitem__, i)
         if not _is_slope(slope, E, y[i]):
             raise PuremlpError(
-                f"{where}, gradient gives {slope:z.6g} for y[{i}], but the slope of E measures "
-                f"{central_difference(E, y[i], _step(y[i])):z.6g}."
+                f"{where}, gradient gives {slope + 0.0:.6g} for y[{i}], but the slope of E "
+                f"measures {central_difference(E, y[i], _step(y[i])):.6g}."
             )
 
 
@@ -165,4 +165,4 @@ def _number(where: str, name: str, function: Callable[..., Any], *arguments: Any
 
 
 def _short(numbers: Vector) -> str:
-    return f"[{some([f'{number:z.4g}' for number in numbers], 11)}]"
+    return f"[{some([f'{number + 0.0:.4g}' for number in numbers], 11)}]"

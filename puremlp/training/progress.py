@@ -1,5 +1,6 @@
 """Training's progress: one updating line on a terminal, a few plain lines in a log."""
 
+import errno
 import os
 import shutil
 import sys
@@ -24,8 +25,21 @@ def show(text: str, stream: TextIO) -> None:
     """Print at once. If the reader has gone, as `head` does, the work goes on without it."""
     try:
         print(text, end="", file=stream, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        silence(stream)
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether the reader of the output has gone. Windows calls that an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (invalid and os.name == "nt")
+
+
+def silence(stream: TextIO) -> None:
+    """Drop whatever is still written to this stream."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class ProgressLine:

@@ -14,6 +14,7 @@ from ..core.shapes import Vector
 from .loop import Epoch
 from .records import Records
 from .settings import Settings
+from .split import places_to_hold_out
 from .targets import Quantities, Targets
 from .trainer import Trainer, WatchBatch, overflow
 
@@ -49,7 +50,7 @@ class EarlyStopping:
         self.weights = len(flatten(network.layers))
         self.split = _validation_split(records, stratify=not self.for_numbers)
         self.trial = network.with_layers(deepcopy(network.layers))
-        self.trainer = Trainer(targets.score, Random(0))
+        self.trainer = Trainer(targets, Random(0))
         self.training_losses: Vector = []
         self.validation_losses: Vector = []
 
@@ -126,13 +127,11 @@ def _validation_split(records: Records, stratify: bool) -> tuple[Records, Record
     """The trial's training and validation rows, if the records can spare some."""
     if _cover_every_case(records):
         return None
-    groups: dict[object, list[int]] = {}
-    for n in Random(0).sample(range(len(records)), len(records)):
-        groups.setdefault(stratify and tuple(records.targets[n]), []).append(n)
-    held = {n for group in groups.values() for n in group[2::5]}
+    classes = [*map(tuple, records.targets)] if stratify else None
+    held = places_to_hold_out(records.inputs, classes, VALIDATION_SHARE, seed=0)
     if len(held) < FEWEST_VALIDATION_ROWS:
         return None
-    return records.take([n for n in range(len(records)) if n not in held]), records.take([*held])
+    return records.take(sorted(set(range(len(records))).difference(held))), records.take(held)
 
 
 def _cover_every_case(records: Records) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import compress, count, islice
 from typing import Any, ClassVar
 
 from .. import limits
@@ -13,7 +13,7 @@ from ..core.shapes import Matrix, Vector
 from ..data.cells import match, read_cell
 from .encoding import Encoder, Numbers, standardised
 from .inputs import as_labels, as_pair, as_python
-from .metrics import accuracy, r_squared
+from .metrics import r_squared, share_right
 from .records import Records
 
 RANGES = {"softmax": (0, 1), "sigmoid": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
@@ -31,12 +31,15 @@ class Classes:
     def learn(cls, y: list[Any]) -> "Classes":
         distinct = list(dict.fromkeys(_checked_labels(y)))
         if len(distinct) < 2:
-            raise PuremlpError(f"Every label is {y[0]!r}: a classifier needs at least two classes.")
+            raise PuremlpError(
+                f"Every label is {y[0]!r}. "
+                "That is one class, and a classifier needs at least two classes."
+            )
         measured = any(isinstance(label, float) and label % 1 for label in distinct)
         if measured and len(distinct) > max(20, len(y) / 10):
             raise PuremlpError(
-                f"y holds {len(distinct)} different decimal numbers, which look like measurements "
-                "and not classes. To predict a number, use a Regressor."
+                f"y holds {len(distinct)} different decimal numbers, which look like continuous "
+                "measurements and not classes. To predict a number, use a Regressor."
             )
         limits.require_within(limits.CLASSES, len(distinct), "classes", "Is this a regression?")
         try:
@@ -72,8 +75,11 @@ class Classes:
     def decode(self, output: Vector) -> Any:
         return self.labels[argmax(output)]
 
-    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
-        return accuracy([t and argmax(t) for t in targets], [*map(argmax, outputs)])
+    def marks(self, outputs: Iterable[Vector], targets: Iterable[Vector]) -> list[Any]:
+        """For each record, all that `score` needs to know: here, 1 if it is right and 0 if not."""
+        return [t[argmax(y)] if t else 0.0 for y, t in zip(outputs, targets)]
+
+    score = staticmethod(share_right)
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ class SeveralLabels:
 
     def unit_names(self, label_names: list[str]) -> list[str]:
         """What each output unit stands for, such as "carry = 1"."""
-        each = zip(label_names, self.each)
+        each = zip(label_names or (f"label {j}" for j in count()), self.each)
         return [f"{name} = {label}" for name, c in each for label in c.labels[-_units(c) :]]
 
     def match(self, y: Any) -> list[Any]:
@@ -128,8 +134,10 @@ class SeveralLabels:
         parts = ([*islice(units, _units(classes))] for classes in self.each)
         return [c.decode([0.5, *y] if len(y) == 1 else y) for c, y in zip(self.each, parts)]
 
-    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
-        return accuracy([t and self.decode(t) for t in targets], [*map(self.decode, outputs)])
+    def marks(self, outputs: Iterable[Vector], targets: Iterable[Vector]) -> list[Any]:
+        return [bool(t) and self.decode(y) == self.decode(t) for y, t in zip(outputs, targets)]
+
+    score = staticmethod(share_right)
 
 
 @dataclass(frozen=True)
@@ -163,8 +171,12 @@ class Quantities:
         values = [a * s.spread + s.centre for a, s in zip(output, self.scales)]
         return values[0] if self.width == 1 else values
 
-    def score(self, outputs: Iterable[Vector], targets: Matrix) -> float:
-        return r_squared(list(outputs), targets)
+    def marks(self, outputs: Iterable[Vector], targets: Iterable[Vector]) -> list[Any]:
+        return [*zip(outputs, targets)]
+
+    @staticmethod
+    def score(marks: list[Any]) -> float:
+        return r_squared([y for y, _ in marks], [t for _, t in marks])
 
 
 Targets = Classes | SeveralLabels | Quantities
@@ -211,10 +223,10 @@ def _units(classes: Classes) -> int:
     return 1 if classes.width == 2 else classes.width
 
 
-def _label_columns(y: list[Any], count: int) -> list[list[Any]]:
+def _label_columns(y: list[Any], width: int) -> list[list[Any]]:
     for n, labels in enumerate(y):
-        if not isinstance(labels, list | tuple) or len(labels) != count or not count:
-            raise PuremlpError(f"Row {n + 1} needs a list of {count} labels, not {labels!r}.")
+        if not isinstance(labels, list | tuple) or len(labels) != width or not width:
+            raise PuremlpError(f"Row {n + 1} needs a list of {width} labels, not {labels!r}.")
     return [[*map(as_python, column)] for column in zip(*y)]
 
 

@@ -13,11 +13,9 @@ from ..remedies import option
 from .loop import Epoch, regularized, train_epoch
 from .records import Records, chunks_of
 from .settings import Settings
+from .targets import Targets
 
-Score = Callable[[Matrix, Matrix], float]  # from outputs and targets, one record in each row
-WatchBatch = Callable[
-    [int, int], object
-]  # told how many of an epoch's batches are done, and of all
+WatchBatch = Callable[[int, int], object]  # told how many batches are done, and of how many
 
 
 class Overflow(PuremlpError):
@@ -25,28 +23,25 @@ class Overflow(PuremlpError):
 
 
 class Tally:
-    """The loss and the outputs of the batches so far."""
+    """The loss and the score of the batches so far."""
 
-    def __init__(self, network: Network) -> None:
-        self.network, self.summed_loss = network, 0.0
-        self.outputs: list[Any] = []
-        self.targets: list[Any] = []
+    def __init__(self, network: Network, targets: Targets) -> None:
+        self.network, self.targets, self.summed_loss = network, targets, 0.0
+        self.marks: list[Any] = []
 
     def add(self, signals: list[batch.Signals], Y: Matrix) -> None:
         self.summed_loss += batch.loss(self.network, signals, Y) * len(Y[0])
-        self.outputs += zip(*signals[-1].A)
-        self.targets += zip(*Y)
+        self.marks += self.targets.marks(zip(*signals[-1].A), zip(*Y))  # type: ignore[arg-type]
 
-    @property
-    def loss(self) -> float:
-        return self.summed_loss / len(self.targets)
+    def scores(self) -> tuple[float, float]:
+        return self.summed_loss / len(self.marks), self.targets.score(self.marks)
 
 
 class Trainer:
     """What lasts from one epoch to the next: the optimizer's state and the random numbers."""
 
-    def __init__(self, score: Score, rng: Random) -> None:
-        self.score, self.rng = score, rng
+    def __init__(self, targets: Targets, rng: Random) -> None:
+        self.targets, self.rng = targets, rng
         self.optimizer: object = None  # the one that the state belongs to
         self.state: Any = None
 
@@ -60,14 +55,14 @@ class Trainer:
         watch_batch: WatchBatch | None = None,
     ) -> Epoch:
         """Train `network` in place for one epoch. After an error it is as it was before."""
-        tally, before = Tally(network), network.layers
+        tally, before = Tally(network, self.targets), network.layers
         size = settings.batch_in(len(records))
 
         def watch(signals: list[batch.Signals], Y: Matrix) -> None:
             tally.add(signals, Y)
             _require_finite([tally.summed_loss])
             if watch_batch:
-                watch_batch(math.ceil(len(tally.targets) / size), math.ceil(len(records) / size))
+                watch_batch(math.ceil(len(tally.marks) / size), math.ceil(len(records) / size))
 
         batches, alpha = records.mini_batches(size, self.rng), settings.rate_in(number)
         passes = regularized(settings.l1, settings.l2, settings.dropout, self.rng)
@@ -81,15 +76,15 @@ class Trainer:
                 raise overflow(number, settings) from None
             raise
         self.optimizer, self.state = settings.optimizer, state
-        scores = tally.loss, self.score(tally.outputs, tally.targets)
-        return Epoch(number, *scores, *(self.evaluate(network, held_out) if held_out else ()))
+        held_out_scores = self.evaluate(network, held_out) if held_out else ()
+        return Epoch(number, *tally.scores(), *held_out_scores)
 
     def evaluate(self, network: Network, records: Records) -> tuple[float, float]:
         """The loss and the score on these records."""
-        tally = Tally(network)
+        tally = Tally(network, self.targets)
         for signals, Y in chunks_of(network, records):
             tally.add(signals, Y)
-        return tally.loss, self.score(tally.outputs, tally.targets)
+        return tally.scores()
 
 
 def overflow(epoch: int, settings: Settings) -> Overflow:

@@ -5,7 +5,7 @@ from html import escape
 from textwrap import fill
 from typing import NamedTuple
 
-from ..text import printable
+from ..text import for_stdout, printable
 from . import lessons
 
 Link = Callable[[str], str]
@@ -34,7 +34,7 @@ def as_text(headline: str, cards: list[Card]) -> str:
             start, is_code = f"  {label:{width}}  ", label.startswith("line ")
             text.append(start + printable(line) if is_code else _wrapped(line, start))
         parts.append("\n".join(text))
-    return "\n\n".join(parts)
+    return for_stdout("\n\n".join(parts))
 
 
 def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None) -> str:

@@ -2,15 +2,13 @@
 
 import os
 import sys
-from contextlib import chdir
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..wheel import ROOT, output_of
 from .features import SOLUTION
 from .records import noise, write_csv
-from .timing import best, print_growth, print_heading, print_row
+from .timing import best, print_growth, print_heading, print_row, scratch_folder
 
 ONE_SIZE = [
     "-c pass",
@@ -35,7 +33,7 @@ def on_a_table(command, size):
 
 
 def report():
-    with TemporaryDirectory() as folder, chdir(folder):
+    with scratch_folder():
         Path("solution.py").write_text(SOLUTION, encoding="utf-8")
         print_heading("`python` with", "Seconds")
         for arguments in ONE_SIZE:

@@ -1,15 +1,13 @@
 """Each feature of the library, at a usual size and at ten times that."""
 
-from contextlib import chdir
 from functools import partial
-from tempfile import TemporaryDirectory
 
 from docs.assets.live.python.playground import Run
 from docs.assets.live.python.problem import Choices
 from puremlp import Classifier, Regressor, check, datasets, explain, load, plots, read_csv, read_idx
 
 from .records import look_alikes, noise, write_csv, write_idx
-from .timing import print_growth
+from .timing import print_growth, scratch_folder
 
 SOLUTION = """
 from puremlp import Layer, Network
@@ -114,5 +112,5 @@ JOBS = {
 
 
 def report():
-    with TemporaryDirectory() as folder, chdir(folder):
+    with scratch_folder():
         print_growth(JOBS)

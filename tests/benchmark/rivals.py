@@ -80,7 +80,8 @@ def with_scikit_learn(work):
         n_iter_no_change=work.epochs,
         random_state=0,
     )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
         return seconds(lambda: model.fit(work.X, work.y))
 
 

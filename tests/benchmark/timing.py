@@ -1,6 +1,20 @@
 """A clock, and tables of what it measured."""
 
+import os
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from time import perf_counter
+
+
+@contextmanager
+def scratch_folder():
+    home = os.getcwd()
+    with TemporaryDirectory() as folder:
+        os.chdir(folder)
+        try:
+            yield
+        finally:
+            os.chdir(home)
 
 
 def seconds(run):

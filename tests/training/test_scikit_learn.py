@@ -1,13 +1,23 @@
 """The models beside scikit-learn, NumPy and pandas, none of which the library needs."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier, is_regressor
-from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
+from sklearn.inspection import partial_dependence, permutation_importance
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 from puremlp import Classifier, PuremlpError, Regressor, datasets
 
@@ -73,7 +83,96 @@ def test_scores_from_probabilities(scoring, least):
     assert scores.mean() > least
 
 
+@pytest.mark.parametrize("convert", [np.array, list])
+@pytest.mark.parametrize("scoring", ["f1", "roc_auc", "average_precision", "neg_brier_score"])
+def test_two_class_scorers_pick_the_rate_that_learns(scoring, convert):
+    search = GridSearchCV(
+        Classifier(**QUICK),
+        {"learning_rate": [1e-9, 0.05]},
+        scoring=scoring,
+        error_score="raise",
+        cv=KFold(2, shuffle=True, random_state=0),
+    )
+    assert search.fit(*map(convert, datasets.xor(60))).best_params_ == {"learning_rate": 0.05}
+
+
+def test_arrays_come_out_where_arrays_went_in():
+    model = Classifier(**QUICK).fit(X, np.array(["a", "b", "c"])[y])
+    assert model.classes_.tolist() == ["a", "b", "c"]
+    assert model.predict(X).shape == (30,) and model.predict_proba(X).shape == (30, 3)
+    assert [A.shape for A in model.activations(pd.DataFrame(X))] == [(30, 5), (30, 3)]
+    assert type(model.predict(X.tolist())) is type(model.predict_proba(X.tolist())) is list
+    assert model.fit(X.tolist(), y.tolist()).classes_ == [0, 1, 2]
+    assert Regressor(epochs=1).fit(X, X).predict(X).shape == (30, 2)
+    assert get_scorer("roc_auc")(model.fit(X, y == 0), X, y == 0) > 0.9
+
+
+def test_an_array_keeps_numbers_among_words():
+    labels = [[1, "b", 3][k] for k in y]
+    assert set(Classifier(**QUICK).fit(X, labels).predict(X)) == {1, "b", 3}
+
+
+def test_numpy_is_never_imported():
+    program = (
+        "import sys, puremlp\n"
+        "puremlp.Classifier(epochs=1).fit(*puremlp.datasets.xor()).predict([[0, 1]])\n"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda model: BaggingClassifier(model, 2, random_state=0),
+        lambda model: CalibratedClassifierCV(model, cv=2),
+        lambda model: StackingClassifier([("net", model)], cv=2),
+        lambda model: VotingClassifier([("net", model)], voting="soft"),
+        OneVsRestClassifier,
+    ],
+)
+def test_wrappers(wrap):
+    assert wrap(Classifier(**QUICK)).fit(X, y).score(X, y) > 0.9
+
+
+def test_inspection():
+    model = TransformedTargetRegressor(Regressor(**QUICK)).fit(X, X[:, 1]).regressor_
+    first, second = permutation_importance(model, X, X[:, 1], random_state=0).importances_mean
+    assert first < 0.1 < second
+    (curve,) = partial_dependence(model, X, [1], grid_resolution=5)["average"]
+    assert list(curve) == sorted(curve)
+
+
+def test_a_pipeline_with_sparse_output():
+    words = [[word] for word in "abcdefgh" * 5]
+    labels = [word < "e" for (word,) in words]
+    pipeline = make_pipeline(OneHotEncoder(), Classifier(**QUICK))
+    assert pipeline.fit(words, labels).predict(words).tolist() == labels
+
+
+OWN_WORDS = "It is refused, but in a learner's words, and the check wants scikit-learn's."
+DECLARED = {
+    "check_complex_data": OWN_WORDS,
+    "check_estimators_empty_data_messages": OWN_WORDS,
+    "check_fit2d_predict1d": OWN_WORDS,
+    "check_n_features_in_after_fitting": OWN_WORDS,
+    "check_requires_y_none": OWN_WORDS,
+    "check_estimators_unfitted": "The error would have to be scikit-learn's own class.",
+    "check_supervised_y_2d": "A column of labels is taken as it is meant, with no warning.",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", [Classifier, Regressor])
+def test_scikit_learns_own_checks(kind):
+    results = check_estimator(kind([8], epochs=30, learning_rate=0.05), on_fail=None)
+    assert {r["check_name"] for r in results if r["status"] == "failed"} <= set(DECLARED)
+    assert sum(r["status"] == "passed" for r in results) >= 0.8 * len(results)
+
+
 def test_cross_val_predict():
+    assert cross_val_predict(Classifier(**QUICK), X, y, method="predict_proba").shape == (30, 3)
     assert (cross_val_predict(Classifier(**QUICK), X, y) == y).mean() > 0.9
 
 
@@ -99,7 +198,8 @@ def test_any_container_gives_the_same_model(convert):
     rows = X.tolist()
     model = Classifier(**QUICK).fit(convert(rows), y.reshape(-1, 1))
     assert model.network_.layers == Classifier(**QUICK).fit(rows, y.tolist()).network_.layers
-    assert {type(label) for label in model.predict(convert(rows))} == {int}
+    assert list(model.predict(convert(rows))) == model.predict(rows)
+    assert {type(label) for label in model.predict(rows)} == {int}
 
 
 def test_single_precision_cells_train_in_double_precision():
@@ -112,6 +212,6 @@ def test_a_data_frame_goes_by_its_column_names():
     frame = pd.DataFrame(rows, columns=rows.columns).convert_dtypes().astype({"island": "category"})
     model = Classifier(epochs=2).fit(frame, pd.Series(labels, name="species"))
     expected = Classifier(epochs=2).fit(rows, labels).predict_proba(rows)
-    assert model.predict_proba(frame[frame.columns[::-1]].assign(extra=0)) == expected
+    assert model.predict_proba(frame[frame.columns[::-1]].assign(extra=0)).tolist() == expected
     with pytest.raises(PuremlpError, match="needs a column 'island'"):
         model.predict(frame.drop(columns="island"))

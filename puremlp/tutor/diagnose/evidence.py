@@ -135,11 +135,11 @@ class Evidence:
         self.network = self.model.network_ = network.with_layers(layers)
         self.history, self.settings = [*model.history_], model.settings_
         self.losses = [epoch.loss for epoch in self.history]
-        self.loaded, self.given = model.training_sample is None, given is not None
-        if not (rows := model.training_sample or given):
+        self.loaded, self.given = model.training_sample_ is None, given is not None
+        if not (rows := model.training_sample_ or given):
             raise PuremlpError("A saved model holds no rows. Pass some: model.diagnose(X, y).")
         self.training_rows = as_pair(*rows)
-        others = None if self.loaded else given or model.held_out_sample
+        others = None if self.loaded else given or model.held_out_sample_
         self.held_out_rows = as_pair(*others) if others else None
         self.training = Performance(self.model, self.training_rows)
 
@@ -147,11 +147,11 @@ class Evidence:
 
     @property
     def ended(self) -> bool:
-        return self.model.finished or self.model.overflowed
+        return self.model.finished_ or self.model.overflowed_
 
     @property
     def steps_per_epoch(self) -> int:
-        rows = self.model.training_rows or len(self.training_rows[1])
+        rows = self.model.training_rows_ or len(self.training_rows[1])
         return math.ceil(rows / self.settings.batch_in(rows))
 
     @property
@@ -220,9 +220,8 @@ class Evidence:
         """For each layer, the typical size of ∂L/∂W. On many rows their gradients would cancel."""
         X, Y = self.training.records.take(range(min(TABLE, len(self.training.records)))).whole
         network = copy(self.network)
-        network.loss = PROBABILITIES.get(
-            network.output, "squared_error"
-        )  # an own one may be absent
+        # The student's own loss may be absent from a loaded model.
+        network.loss = PROBABILITIES.get(network.output, "squared_error")
         gradients = batch.backward(network, batch.forward(network, X), Y)
         return [_size([d for row in dW for d in row]) for dW, _ in gradients]
 
@@ -268,7 +267,7 @@ class Evidence:
     @property
     def struggling(self) -> bool:
         """Whether the network is hardly better than guessing, or is far from what can be done."""
-        return self.model.overflowed or self.training.shortfall > 1 - MARGIN or self.far_behind
+        return self.model.overflowed_ or self.training.shortfall > 1 - MARGIN or self.far_behind
 
     @property
     def could_do_better(self) -> bool:
@@ -280,10 +279,8 @@ class Evidence:
     @cached_property
     def wild_cells(self) -> list[WildCell]:
         """Those that reach the network. The held-out rows are numbered after the others."""
-        encoder, parts = (
-            self.model.encoder_,
-            [*filter(None, (self.training_rows, self.held_out_rows))],
-        )
+        encoder = self.model.encoder_
+        parts = [*filter(None, (self.training_rows, self.held_out_rows))]
         table: list[Sequence[Any]] = [()] * len(encoder.columns)
         if not encoder.pixels:
             table = [*zip(*(row for X, _ in parts for row in encoder.rows(X)))]

@@ -98,7 +98,7 @@ def _best_change(run: Evidence, cause: str, control: Rerun, adapt: Adapt) -> Adv
 def _starting_again(run: Evidence, cause: str, control: Rerun) -> Advice | None:
     """If the very same settings do well in a rerun, then the weights must have been edited."""
     now = Rerun(run.held_out if run.trusts_held_out else run.training)
-    comparable = (control.whole and run.model.finished) or new_weights in SUGGESTIONS[cause]
+    comparable = (control.whole and run.model.finished_) or new_weights in SUGGESTIONS[cause]
     if not (comparable and control.evidence and control.beats(now)):
         return None
     if cause in examine(control.evidence):
@@ -140,7 +140,7 @@ def _settings(run: Evidence) -> Change:
         settings |= {name: passed[name] for name in ("optimizer", "learning_rate", "init", "loss")}
     if passed["l2"] is None:
         settings["l2"] = None
-    if not run.model.finished and (settings["epochs"] or not run.ended):  # as long as it has had
+    if not run.model.finished_ and (settings["epochs"] or not run.ended):  # as long as it has had
         enough = max(len(run.history) + 1, _epochs_for(run, LONG_RUN // 2))
         settings["epochs"] = min(enough, settings["epochs"] or enough)
     return settings | {"seed": run.settings.seed or 0}
@@ -164,9 +164,9 @@ def _rerun(run: Evidence, change: Change) -> Rerun:
     if step_work * FEWEST_STEPS > WORK:
         return Rerun(None)
     X, y = run.training_rows
-    sampled = run.model.training_rows > len(y)
+    sampled = run.model.training_rows_ > len(y)
     if settings["epochs"] and sampled:  # as many steps as all the rows would make
-        settings["epochs"] = settings["epochs"] * run.model.training_rows // len(y)
+        settings["epochs"] = settings["epochs"] * run.model.training_rows_ // len(y)
 
     def count_step(done: int, total: int) -> None:
         nonlocal work
@@ -177,13 +177,13 @@ def _rerun(run: Evidence, change: Change) -> Rerun:
         model: Model = type(run.model)(**settings)
         with suppress(_OutOfWork):
             list(model.fit_epochs(X, y, watch_batch=count_step))
-        if settings["epochs"] is None and not model.finished:  # it all went on choosing a number
+        if settings["epochs"] is None and not model.finished_:  # it all went on choosing a number
             again = _rerun(run, change | {"epochs": WORK // step_work + 1})
             return again._replace(work=work + again.work)
         after = Evidence(model)
         rows = run.sound_held_out_rows if run.trusts_held_out else None
         performance = Performance(model, rows) if rows else after.training
-        return Rerun(performance, work, after, model.finished and not sampled)
+        return Rerun(performance, work, after, model.finished_ and not sampled)
     except (ValueError, ArithmeticError, LookupError):  # an overflow, or an own part's limits
         return Rerun(None, work)
 
@@ -222,7 +222,7 @@ def adam(run: Evidence) -> Iterator[Proposal]:
 
 
 def longer(run: Evidence) -> Iterator[Proposal]:
-    if run.model.finished:
+    if run.model.finished_:
         for steps in (SHORT_RUN, LONG_RUN):
             epochs = max(5 * len(run.history), _epochs_for(run, steps))
             yield Proposal("Train for longer.", {"epochs": epochs})

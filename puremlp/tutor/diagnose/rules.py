@@ -88,7 +88,7 @@ def unscaled_inputs(run: Evidence) -> str | None:
 
 def rate_too_high(run: Evidence) -> str | None:
     guessing, bold = run.training.guessing_loss, run.boldness >= LARGE
-    if run.model.overflowed and (bold or not weights_too_large(run)):
+    if run.model.overflowed_ and (bold or not weights_too_large(run)):
         when = f"after {counted(len(run.history), 'epoch')}" if run.history else "at once"
         return f"The numbers overflowed {when}. {_rate(run)}"
     if not run.losses:
@@ -204,7 +204,7 @@ def too_small(run: Evidence) -> str | None:
 
 
 def too_few_epochs(run: Evidence) -> str | None:
-    if not run.model.finished or not run.struggling or _settled(run):
+    if not run.model.finished_ or not run.struggling or _settled(run):
         return None
     if run.steps < SHORT_RUN:
         return f"{_standing(run)} Training took only {counted(run.steps, 'step')}."
@@ -225,7 +225,7 @@ def _is_linear(run: Evidence) -> bool:
 
 def one_class(run: Evidence) -> str | None:
     now = run.training
-    if not now.classifies or not run.history or not (run.model.finished or _settled(run)):
+    if not now.classifies or not run.history or not (run.model.finished_ or _settled(run)):
         return None
     first, *rest = map(now.targets.decode, now.outputs)
     if any(label != first for label in rest) or not any(now.errors):

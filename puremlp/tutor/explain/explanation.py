@@ -1,15 +1,19 @@
 """A finished worked example, the calls that make one, and the files that it goes into."""
 
-import os
-import re
 from pathlib import Path
 from typing import Any
 
 from ... import limits
 from ...core.errors import PuremlpError, one_of, whole_number
 from ...core.network import flatten
-from ...data.files import FilePath, open_bytes, require_path, require_writable, write_atomically
-from ...text import counted
+from ...data.files import (
+    FilePath,
+    require_path,
+    require_same_kind,
+    require_writable,
+    write_atomically,
+)
+from ...text import counted, for_stdout
 from . import formats, outline
 from .outline import Block, Heading, Paragraph
 from .problem import Problem, find_parameter, parameter_at, pose
@@ -70,7 +74,9 @@ class Explanation:
         return formats.Notebook(self.digits).document(self.blocks)
 
     _repr_markdown_ = markdown
-    __repr__ = text
+
+    def __repr__(self) -> str:
+        return for_stdout(self.text())
 
 
 def explain(
@@ -175,10 +181,5 @@ def format_of(path: FilePath) -> str:
 def require_replaceable(path: FilePath, kind: str, inputs: Any = ()) -> None:
     """Refuse to write over anything but an earlier file of this format from `explain`."""
     require_writable(path, inputs)
-    if os.path.isfile(path) and os.path.getsize(path):
-        with open_bytes(path) as file:
-            if kind not in OPENINGS or not re.match(OPENINGS[kind].encode(), file.read(200)):
-                raise PuremlpError(
-                    f"Cannot write {path}: that would replace a file that may hold other work. "
-                    "Choose another name, or delete the file first."
-                )
+    start = f"^{OPENINGS[kind]}" if kind in OPENINGS else "(?!)"
+    require_same_kind(path, "an earlier explanation, so it may hold other work", start.encode())

@@ -47,7 +47,7 @@ class Worksheet(NamedTuple):
         return Explanation(kept, self.key.digits)
 
     def __repr__(self) -> str:
-        return self.questions.text()
+        return repr(self.questions)
 
     def _repr_html_(self) -> str:
         key = f"<details><summary>Answer key</summary>{self.key._repr_html_()}</details>"
