@@ -1,13 +1,20 @@
-"""The lessons' own diagrams, drawn on the package's canvas so that they match its plots."""
+"""The lessons' own diagrams, drawn on the package's canvas so that they match its plots.
+
+A figure with sliders is redrawn in the browser, so this file imports nothing else of the tooling.
+"""
 
 import math
 import re
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
 from puremlp.core.optimizers import gradient_descent, momentum
-from puremlp.plots.style import BLUE, FAINT, INK, ORANGE, dot_key, line_key
+from puremlp.core.shapes import Matrix, Vector
+from puremlp.plots.style import BLUE, FAINT, INK, ORANGE, dot_key, line_key, point_key
 from puremlp.plots.svg import FONT, WIDTH, Axes, Canvas, Picture, Point, Scale, polyline
+
+Span = tuple[float, float, str]  # an axis: its lowest value, its highest, and its label
 
 RADIUS = 25
 CELL = 30
@@ -16,7 +23,7 @@ SYMBOL = re.compile(r"([^_^]+)(?:_([a-z0-9]+))?(?:\^([^ (]+))?")  # base, below,
 
 
 class Diagram(Canvas):
-    """Circles and arrows, labelled with symbols such as "w_ij" or "z_0^next"."""
+    """Circles and arrows, labelled with symbols such as "W_ji" or "z_0^next"."""
 
     def __init__(self, description: str, height: int) -> None:
         super().__init__("")
@@ -61,6 +68,100 @@ class Diagram(Canvas):
         self.symbol(((left + right) / 2, y + 17), label)
 
 
+def chart(
+    curves: Mapping[str, Callable[[float], float]],
+    across: Span,
+    up: Span,
+    dots: Sequence[Point] = (),
+    joined: bool = False,
+) -> Picture:
+    """Curves and dots on axes that hold still while a slider moves. What leaves them is cut off."""
+    canvas = Canvas("")
+    canvas.description = f"{', '.join(curves)}, against {across[2]}"
+    keys = [line_key(name, k) for k, name in enumerate(curves)]
+    canvas.legend(keys)
+    axes = Axes(canvas, Scale(*across), Scale(*up), height=200)
+    xs = axes.x.steps(321)
+    for f, key in zip(curves.values(), keys):
+        axes.curve(xs, [y if up[0] <= y <= up[1] else math.nan for y in map(f, xs)], key)
+    inside = [(x, y) for x, y in dots if across[0] <= x <= across[1] and up[0] <= y <= up[1]]
+    places = [axes.place(*dot) for dot in inside]
+    if joined:
+        canvas.add("path", d=polyline(places), fill="none", stroke=INK, opacity=0.6)
+    for x, y in places:
+        canvas.add("circle", cx=x, cy=y, r=4.5, fill=INK)
+    return canvas.finish()
+
+
+def plane(
+    output: Callable[[Vector], float],
+    X: Matrix,
+    targets: Sequence[int],
+    across: Span,
+    up: Span,
+    names: Sequence[str] = ("target 0", "target 1"),
+    units: Sequence[tuple[Vector, float]] = (),
+) -> Picture:
+    """Records on ground that is tinted by an output from 0 to 1, and each unit's line z = 0."""
+    canvas = Canvas("")
+    canvas.description = f"Where the answer is {names[0]}, and where it is {names[1]}"
+    keys = [point_key(name, k) for k, name in enumerate(names)]
+    canvas.legend(keys)
+    axes = Axes(canvas, Scale(*across), Scale(*up), height=250, grid=False)
+    outputs = [output(spot) for spot in axes.grid(37)]
+    for level in (0.5, 0.75, 0.9):
+        axes.shade([1 - y for y in outputs], level, fill=BLUE, opacity=0.11)
+        axes.shade(outputs, level, fill=ORANGE, opacity=0.11)
+    for w, b in units:
+        if ends := [axes.place(*end) for end in _crossings(w, b, across, up)]:
+            canvas.add("path", d=polyline(ends), fill="none", stroke=INK, stroke_dasharray="6 4")
+    for k, key in enumerate(keys):
+        axes.marks([x for x, t in zip(X, targets) if t == k], key)
+    return canvas.finish()
+
+
+def shares(names: Sequence[str], values: Vector) -> Picture:
+    """A bar for each value from 0 to 1."""
+    d = Diagram(", ".join(f"{n} {v:.0%}" for n, v in zip(names, values)), CELL * len(names))
+    left, length = 100, 250
+    for k, (name, value) in enumerate(zip(names, values)):
+        y = CELL * (k + 0.5)
+        d.text(left - 10, y, name, "end")
+        d.add("rect", x=left, y=y - 10, width=length, height=20, fill=INK, opacity=0.08)
+        d.add("rect", x=left, y=y - 10, width=length * value, height=20, fill=BLUE)
+        d.text(left + length + 10, y, f"{value:.3f}")
+    return d.finish()
+
+
+def chain(names: Sequence[str], slopes: Sequence[str]) -> Picture:
+    """Numbers that each depend on the one before, with the slope of each link under it."""
+    d = Diagram(f"A chain: {', then '.join(names)}.", 115)
+    gap = (WIDTH - 2 * RADIUS - 8) / len(slopes)
+    places = [(RADIUS + 4 + gap * k, 40.0) for k in range(len(names))]
+    for (start, end), slope in zip(pairwise(places), slopes):
+        d.arrow(start, end, colour=BLUE)
+        d.brace(start[0] + 5, end[0] - 5, 88, slope, ORANGE)
+    for place, name in zip(places, names):
+        d.node(place, name, BLUE)
+    return d.finish()
+
+
+def graph() -> Picture:
+    d = Diagram("u and v make p, and p and u make q. Each arrow carries a slope.", 250)
+    u, v, p, q = (50, 45), (50, 205), (210, 165), (370, 45)
+    for start, end, slope in [(u, p, "3"), (v, p, "2"), (p, q, "1"), (u, q, "1")]:
+        d.arrow(start, end, slope, BLUE)
+    for (x, y), name, words, drop in [
+        (u, "u", "u = 2", 40),
+        (v, "v", "v = 3", 40),
+        (p, "p", "p = u × v = 6", 40),
+        (q, "q", "q = p + u = 8", -36),
+    ]:
+        d.node((x, y), name, ORANGE)
+        d.note((x, y + drop), words)
+    return d.finish()
+
+
 def neuron() -> Picture:
     d = Diagram("Two inputs and a bias feed a weighted sum z, which g turns into a.", 235)
     z, a = (220, MIDDLE), (360, MIDDLE)
@@ -82,7 +183,7 @@ def network() -> Picture:
         for start in before:
             for end in after:
                 d.arrow(start, end)
-        d.symbol((155 * k - 22, 28), f"w^[{k}]")
+        d.symbol((155 * k - 22, 28), f"W^[{k}]")
     looks = [("x", INK, "input"), ("a", BLUE, "hidden layer"), ("y", ORANGE, "output layer")]
     for places, (letter, colour, words) in zip(layers, looks):
         for i, place in enumerate(places):
@@ -104,7 +205,7 @@ def weight_path() -> Picture:
     places = [(36.0 + 116 * k, 40.0) for k in range(4)]
     for (start, end), colour in zip(pairwise(places), [BLUE, ORANGE, ORANGE]):
         d.arrow(start, end, colour=colour)
-    for place, label, colour in zip(places, ["w_ij", "z_j", "…", "E"], [BLUE, BLUE, INK, ORANGE]):
+    for place, label, colour in zip(places, ["W_ji", "z_j", "…", "E"], [BLUE, BLUE, INK, ORANGE]):
         d.node(place, label, colour)
     d.brace(36, 146, 88, "x_i", BLUE)
     d.brace(158, 384, 88, "δ_j", ORANGE)
@@ -116,9 +217,9 @@ def hidden_paths() -> Picture:
     z, a = (29, MIDDLE), (120, MIDDLE)
     d.node(z, "z_i", BLUE)
     d.arrow(z, a, "g", BLUE)
-    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"w_i{j}" for j in range(3)], 268, 391)
+    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"W_{j}i" for j in range(3)], 268, 391)
     d.brace(29, 114, 256, "g^′(z_i)", BLUE)
-    d.brace(126, 262, 256, "w_ij^next", BLUE)
+    d.brace(126, 262, 256, "W_ji^next", BLUE)
     d.brace(274, 391, 256, "δ_j^next", ORANGE)
     return d.finish()
 
@@ -152,9 +253,9 @@ def product(
     return d.finish()
 
 
-def valley() -> Picture:
+def valley(alpha: float, beta: float) -> Picture:
     """Plain descent and momentum on L = ½ (θ₀² + 40 θ₁²)."""
-    steep, alpha, beta, steps = 40.0, 0.045, 0.6, 16
+    steep, steps = 40.0, 16
     plain, rolling, v = [[-9.0, 1.0]], [[-9.0, 1.0]], [0.0, 0.0]
     for _ in range(steps):
         plain.append(gradient_descent(plain[-1], [plain[-1][0], steep * plain[-1][1]], alpha))
@@ -182,6 +283,13 @@ def _letters(text: Element, symbol: str, size: int, **shift: str) -> None:
     for upright, letter in re.findall(r"(next|prev|[^A-Za-zδ])|(.)", symbol):
         italic = f"font:italic {size}px KaTeX_Math,serif" if letter else ""
         SubElement(span, "tspan", style=italic).text = upright or letter
+
+
+def _crossings(w: Vector, b: float, across: Span, up: Span) -> list[Point]:
+    """Where the line w·x + b = 0 meets the picture's frame."""
+    sides = [(x, -(w[0] * x + b) / w[1]) for x in across[:2] if w[1]]
+    sides += [(-(w[1] * y + b) / w[0], y) for y in up[:2] if w[0]]
+    return [(x, y) for x, y in sides if across[0] <= x <= across[1] and up[0] <= y <= up[1]]
 
 
 def _column(x: float, units: int) -> list[Point]:
