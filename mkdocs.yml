@@ -5,16 +5,18 @@ site_url: !ENV [SITE_URL, ""]
 nav:
   - Home: index.md
   - Lessons:
-      - 1. Notation: notation.md
+      - 1. What a network does: what-a-network-does.md
       - 2. The forward pass: forward-pass.md
-      - 3. Activations: activations.md
-      - 4. Losses: losses.md
-      - 5. Softmax: softmax.md
-      - 6. Backpropagation, one record: scalar-backpropagation.md
-      - 7. Backpropagation, a batch: batch-backpropagation.md
+      - 3. Losses: losses.md
+      - 4. Slopes and the chain rule: activations.md
+      - 5. Backpropagation, one record: scalar-backpropagation.md
+      - 6. Softmax: softmax.md
+      - 7. Checking gradients: gradient-checking.md
       - 8. Gradient descent: gradient-descent.md
-      - 9. Checking gradients: gradient-checking.md
-      - Coming from the tutorials: tutorials.md
+      - 9. Backpropagation, a batch: batch-backpropagation.md
+      - 10. Generalisation: generalisation.md
+      - 11. Going deeper: depth.md
+      - 12. Automatic differentiation: automatic-differentiation.md
   - Playground: playground.md
   - Guides:
       - Three demos: demos.md
@@ -25,14 +27,17 @@ nav:
       - Check your own code: check.md
       - When training goes wrong: when-training-goes-wrong.md
       - Pictures: pictures.md
-      - In the browser: pyodide.md
   - Reference:
+      - Symbols and matrices: notation.md
       - Equations: equations.md
       - API: api.md
       - Commands: commands.md
       - The model file: model-file.md
       - The tests: tests.md
-  - Project:
+      - Coming from the tutorials: tutorials.md
+  - For teachers:
+      - In the browser: pyodide.md
+  - For maintainers:
       - Architecture: architecture.md
       - A fast matrix product: fast-matmul.md
       - Speed: speed.md

@@ -65,7 +65,7 @@ def short_delta(A: Matrix, Y: Matrix) -> Matrix:
 def chain_sum(dA: Matrix, Z: Matrix) -> Matrix:
     """dz = Jᵀ·da in each column, where J is that record's softmax Jacobian
 
-    Derived in batch-backpropagation.md#output-delta.
+    Derived in batch-backpropagation.md#other-pairs.
     """
     records = pairs(transpose(dA), transpose(Z))
     return transpose(
@@ -76,7 +76,7 @@ def chain_sum(dA: Matrix, Z: Matrix) -> Matrix:
 def chain_product(dA: Matrix, Z: Matrix, g_prime: Derivative) -> Matrix:
     """dZ = dA ⊙ g′(Z)
 
-    Derived in batch-backpropagation.md#output-delta.
+    Derived in batch-backpropagation.md#other-pairs.
     """
     return hadamard(dA, apply(g_prime, Z))
 
@@ -127,7 +127,7 @@ def forward(network: Network, X: Matrix) -> list[Signals]:
 def loss(network: Network, signals: list[Signals], Y: Matrix) -> float:
     """L, the mean of E over the batch that gave these signals
 
-    Derived in losses.md#the-loss-of-a-network.
+    Derived in batch-backpropagation.md#loss.
     """
     _, Z, A = signals[-1]
     if network.from_logits:
@@ -138,7 +138,7 @@ def loss(network: Network, signals: list[Signals], Y: Matrix) -> float:
 def output_delta(network: Network, Z: Matrix, A: Matrix, Y: Matrix) -> Matrix:
     """dZ at the output: A − Y where that holds, and the full chain rule elsewhere
 
-    Derived in batch-backpropagation.md#output-delta.
+    Derived in batch-backpropagation.md#other-pairs.
     """
     if (network.output, network.loss) in SHORT_FORM:
         return short_delta(A, Y)

@@ -10,7 +10,7 @@ from .shapes import Matrix, Vector, indices, pairs, shape
 def dot(u: Vector, v: Vector) -> float:
     """u·v = Σᵢ uᵢ vᵢ
 
-    Derived in notation.md#dot-product.
+    Derived in what-a-network-does.md#a-neuron.
     """
     return sum([u[i] * v[i] for i in indices(u, v)])
 
@@ -19,7 +19,7 @@ def transpose_by_definition(A: Matrix) -> Matrix:
     """Aᵀᵢⱼ = Aⱼᵢ
 
     An n × m matrix becomes m × n.
-    Derived in notation.md#transpose.
+    Derived in batch-backpropagation.md#transpose.
     """
     n, m = shape(A)
     return [[A[j][i] for j in range(n)] for i in range(m)]
@@ -37,7 +37,7 @@ def matmul_by_definition(A: Matrix, B: Matrix) -> Matrix:
     """(A·B)ᵢⱼ = (row i of A) · (column j of B)
 
     A is n × k and B is k × m, so A·B is n × m.
-    Derived in notation.md#matrix-product.
+    Derived in batch-backpropagation.md#matrix-product.
     """
     B_columns = transpose_by_definition(B)
     return [[dot(row, column) for column in B_columns] for row in A]
@@ -71,7 +71,7 @@ def subtract(A: Matrix, B: Matrix) -> Matrix:
 def hadamard(A: Matrix, B: Matrix) -> Matrix:
     """(A ⊙ B)ᵢⱼ = Aᵢⱼ Bᵢⱼ
 
-    Derived in notation.md#entry-by-entry.
+    Derived in batch-backpropagation.md#hidden-delta.
     """
     return [[a * b for a, b in pairs(row_a, row_b)] for row_a, row_b in pairs(A, B)]
 

@@ -123,7 +123,7 @@ def fan_in_layers(sizes: Sequence[int], rng: Random) -> list[Layer]:
     """W, b ~ uniform(−r, r), with r = √(3 / inputs)
 
     Each W·x then varies about as much as one input does, however many inputs there are.
-    Derived in gradient-descent.md#initial-weights.
+    Derived in depth.md#initial-weights.
     """
     return [
         _random_layer(inputs, units, math.sqrt(3 / inputs), rng)

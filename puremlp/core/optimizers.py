@@ -39,7 +39,7 @@ def momentum(
     """v ← β v + g, then θ ← θ − α v
 
     The velocity v starts at 0. Returns the new θ and v.
-    Derived in gradient-descent.md#momentum.
+    Derived in depth.md#momentum.
     """
     v = v or [0.0] * len(g)
     v = [beta * v_i + g_i for v_i, g_i in pairs(v, g)]
@@ -52,7 +52,7 @@ def adam_moments(
     """m ← β₁ m + (1 − β₁) g, and v ← β₂ v + (1 − β₂) g²
 
     Running means of the gradient and of its square. Both start at 0.
-    Derived in gradient-descent.md#adam.
+    Derived in depth.md#adam.
     """
     new_1, new_2 = 1.0 - beta_1, 1.0 - beta_2  # the share that the newest gradient gets
     m = [beta_1 * m_i + new_1 * g_i for m_i, g_i in pairs(m, g)]
@@ -66,7 +66,7 @@ def adam_direction(
     """m̂ / (√v̂ + ε), with m̂ = m / (1 − β₁ᵗ) and v̂ = v / (1 − β₂ᵗ)
 
     Adam is gradient descent along this direction in place of g. The step t counts from 1.
-    Derived in gradient-descent.md#adam.
+    Derived in depth.md#adam.
     """
     c_1, c_2 = 1.0 - beta_1**t, 1.0 - beta_2**t
     return [(m_i / c_1) / (sqrt(v_i / c_2) + epsilon) for m_i, v_i in pairs(m, v)]
@@ -77,7 +77,7 @@ def adam(
 ) -> tuple[Vector, AdamState]:
     """θ ← θ − α m̂ / (√v̂ + ε)
 
-    Derived in gradient-descent.md#adam.
+    Derived in depth.md#adam.
     """
     m, v, t = state or ([0.0] * len(g), [0.0] * len(g), 0)
     m, v = adam_moments(g, m, v)
@@ -91,7 +91,7 @@ def l2_penalty(layers: list[Layer], lam: float) -> float:
     """λ/2 · Σ W²
 
     Biases are not penalised.
-    Derived in gradient-descent.md#l2.
+    Derived in generalisation.md#l2.
     """
     return lam / 2 * sum(w * w for W, _ in layers for row in W for w in row)
 
@@ -99,7 +99,7 @@ def l2_penalty(layers: list[Layer], lam: float) -> float:
 def add_l2_gradient(gradients: list[Layer], layers: list[Layer], lam: float) -> list[Layer]:
     """dW ← dW + λ W
 
-    Derived in gradient-descent.md#l2.
+    Derived in generalisation.md#l2.
     """
     return [
         Layer([[d + lam * w for d, w in pairs(dW_j, W_j)] for dW_j, W_j in pairs(dW, W)], db)
@@ -110,7 +110,7 @@ def add_l2_gradient(gradients: list[Layer], layers: list[Layer], lam: float) -> 
 def l1_penalty(layers: list[Layer], lam: float) -> float:
     """λ · Σ |W|
 
-    Derived in gradient-descent.md#l1.
+    Derived in generalisation.md#l1.
     """
     return lam * sum(abs(w) for W, _ in layers for row in W for w in row)
 
@@ -118,7 +118,7 @@ def l1_penalty(layers: list[Layer], lam: float) -> float:
 def add_l1_gradient(gradients: list[Layer], layers: list[Layer], lam: float) -> list[Layer]:
     """dW ← dW + λ sign(W)
 
-    Derived in gradient-descent.md#l1.
+    Derived in generalisation.md#l1.
     """
     signs = [Layer(apply(_sign, W), b) for W, b in layers]
     return add_l2_gradient(gradients, signs, lam)  # the same sum, with sign(W) in place of W

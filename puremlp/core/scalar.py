@@ -27,7 +27,7 @@ def swap_layout(W: Matrix) -> Matrix:
     """w = Wᵀ, and W = wᵀ
 
     The bridge between a Layer's W[j][i] and this module's w[i][j].
-    Derived in notation.md#two-conventions.
+    Derived in batch-backpropagation.md#two-layouts.
     """
     return transpose(W)
 
@@ -174,7 +174,7 @@ def mean_gradient(gradients: list[Vector]) -> Vector:
     """∂L/∂θ = 1/N Σₙ ∂Eₙ/∂θ
 
     Each of the N rows is one record's gradient, flattened.
-    Derived in batch-backpropagation.md#from-one-record-to-many.
+    Derived in gradient-descent.md#mean-gradient.
     """
     return [sum(by_record) / len(gradients) for by_record in transpose(gradients)]
 

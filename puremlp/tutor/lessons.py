@@ -10,16 +10,20 @@ SITE = "PUREMLP_COURSE_URL"
 
 # Each page's heading, less its number. A test holds them equal.
 TITLES = {
-    "activations.md": "Activations and their derivatives",
+    "activations.md": "Slopes and the chain rule",
+    "automatic-differentiation.md": "Automatic differentiation",
     "batch-backpropagation.md": "Backpropagation for a batch",
+    "depth.md": "Going deeper",
     "fast-matmul.md": "A fast matrix product",
-    "forward-pass.md": "A neuron and the forward pass",
+    "forward-pass.md": "The forward pass",
+    "generalisation.md": "Generalisation",
     "gradient-checking.md": "Checking gradients",
     "gradient-descent.md": "Gradient descent",
     "losses.md": "Losses",
-    "notation.md": "Notation and list matrices",
+    "notation.md": "Symbols and matrices",
     "scalar-backpropagation.md": "Backpropagation for one record",
     "softmax.md": "Softmax",
+    "what-a-network-does.md": "What a network does",
     "when-training-goes-wrong.md": "When training goes wrong",
 }
 

@@ -126,7 +126,7 @@ def test_an_answer_is_folded_until_asked_for(page):
         ("dropout", lesson_of(dropout.thin).partition(".")[0]),
         ("cross-entropy", "losses|softmax"),
         ("transpose", "notation|batch-backpropagation"),
-        ("transpose_by_definition", "notation"),
+        ("transpose_by_definition", "batch-backpropagation"),
     ],
 )
 def test_search_finds_the_lesson_or_guide_first(page, words, pages):
