@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 from zipfile import ZipFile
 
@@ -7,6 +8,8 @@ import pytest
 import puremlp
 
 from .wheel import build_wheel, output_of
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +26,9 @@ def test_the_wheel_is_pure_and_typed_and_holds_the_data_with_its_credit(wheel):
     assert {"puremlp/py.typed", *(f"puremlp/data/bundle/{name}" for name in bundle)} <= names
     needs = [line for line in metadata.splitlines() if line.startswith("Requires-Dist")]
     assert needs and all("extra ==" in line for line in needs)
+    assert "License-Expression: MIT AND CC-BY-4.0 AND CC0-1.0" in metadata
+    assert "backpropagation is one small function" in metadata
+    assert not re.search(r"\]\((?!https:)|src=", metadata)  # a relative link breaks on an index
 
 
 def test_the_installed_command_runs_outside_the_checkout(wheel, tmp_path):

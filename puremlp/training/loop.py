@@ -70,7 +70,7 @@ def regularized(l1: float, l2: float, dropout: float, rng: Random) -> Backpropag
             gradients = add_l2_gradient(gradients, network.layers, l2)
         return signals, gradients
 
-    return backpropagate_regularized
+    return backpropagate_regularized if l1 or l2 or dropout else backpropagate
 
 
 class Epoch(NamedTuple):

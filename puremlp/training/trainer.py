@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from itertools import chain
 from random import Random
 from typing import Any
 
 from ..core import batch
 from ..core.errors import PuremlpError
+from ..core.losses import cross_entropy
 from ..core.network import Network, flatten
-from ..core.shapes import Matrix, Vector
+from ..core.shapes import Matrix
 from ..remedies import option
 from .loop import Epoch, regularized, train_epoch
 from .records import Records, chunks_of
@@ -30,7 +32,7 @@ class Tally:
         self.marks: list[Any] = []
 
     def add(self, signals: list[batch.Signals], Y: Matrix) -> None:
-        self.summed_loss += batch.loss(self.network, signals, Y) * len(Y[0])
+        self.summed_loss += summed_loss(self.network, signals, Y)
         self.marks += self.targets.marks(zip(*signals[-1].A), zip(*Y))  # type: ignore[arg-type]
 
     def scores(self) -> tuple[float, float]:
@@ -60,7 +62,7 @@ class Trainer:
 
         def watch(signals: list[batch.Signals], Y: Matrix) -> None:
             tally.add(signals, Y)
-            _require_finite([tally.summed_loss])
+            _require_finite(tally.summed_loss)
             if watch_batch:
                 watch_batch(math.ceil(len(tally.marks) / size), math.ceil(len(records) / size))
 
@@ -69,7 +71,7 @@ class Trainer:
         state = self.state if settings.optimizer == self.optimizer else None
         try:
             state = train_epoch(network, batches, settings.step, state, alpha, passes, watch)
-            _require_finite(flatten(network.layers))
+            _require_finite(sum(flatten(network.layers)))
         except Exception as error:
             network.layers = before
             if isinstance(error, OverflowError):
@@ -87,6 +89,15 @@ class Trainer:
         return tally.scores()
 
 
+def summed_loss(network: Network, signals: list[batch.Signals], Y: Matrix) -> float:
+    """E, added up over the batch's records."""
+    if network.loss == "cross_entropy":  # a sum over entries, so it can take them all at once
+        total = cross_entropy([*chain(*signals[-1].A)], [*chain(*Y)])
+        if total < math.inf:  # else an output has rounded to 0, and only z can tell
+            return total
+    return batch.loss(network, signals, Y) * len(Y[0])
+
+
 def overflow(epoch: int, settings: Settings) -> Overflow:
     scaling = "" if settings.scale else f", or leave out {option('scale', False)}"
     return Overflow(
@@ -95,6 +106,6 @@ def overflow(epoch: int, settings: Settings) -> Overflow:
     )
 
 
-def _require_finite(numbers: Vector) -> None:
-    if not math.isfinite(sum(numbers)):
+def _require_finite(total: float) -> None:
+    if not math.isfinite(total):
         raise OverflowError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..wheel import ROOT, output_of
 from .features import SOLUTION
-from .records import noise, write_csv
+from .records import noise, survey, write_csv
 from .timing import best, print_growth, print_heading, print_row, scratch_folder
 
 ONE_SIZE = [
@@ -32,6 +32,12 @@ def on_a_table(command, size):
     return python(f"-m puremlp {command}")
 
 
+def with_defaults(numbers, questions, size):
+    """What most people run: Adam with L2 on encoded columns, for as many epochs as help."""
+    write_csv("survey.csv", *survey(300 * size, numbers, questions))
+    return python("-m puremlp train survey.csv --label label")
+
+
 def report():
     with scratch_folder():
         Path("solution.py").write_text(SOLUTION, encoding="utf-8")
@@ -41,6 +47,8 @@ def report():
         train = "train table.csv --epochs 5 --save model.json --report report.html"
         print_growth(
             {
+                "`train`, defaults, 300 rows, 12 inputs": partial(with_defaults, 5, 1),
+                "`train`, defaults, 300 rows, 285 inputs": partial(with_defaults, 40, 35),
                 "`train --save --report`, 1,000 rows, 5 epochs": partial(on_a_table, train),
                 "`predict`, 1,000 rows": partial(on_a_table, "predict model.json table.csv"),
             }

@@ -14,6 +14,16 @@ def noise(count, features, classes):
     return X, [n % classes for n in range(count)]
 
 
+def survey(count, numbers, questions):
+    """Columns of numbers, and of answers from seven words. The label depends on both, noisily."""
+    rng, words = Random(0), ["never", "rarely", "at times", "often", "mostly", "always", "unsure"]
+    X = [
+        [round(rng.gauss(0, 1), 2) for _ in range(numbers)] + rng.choices(words, k=questions)
+        for _ in range(count)
+    ]
+    return X, ["yes" if x[0] * x[1] + (x[-1] < "o") + rng.gauss(0, 0.5) > 0.5 else "no" for x in X]
+
+
 def look_alikes(count):
     """The bundled digits, enlarged onto 28 × 28 pixels. As in MNIST, four pixels in five are 0."""
     X, y = datasets.digits()
