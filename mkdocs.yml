@@ -18,6 +18,7 @@ nav:
       - 11. Going deeper: depth.md
       - 12. Automatic differentiation: automatic-differentiation.md
   - Playground: playground.md
+  - Draw a digit: draw.md
   - Guides:
       - Three demos: demos.md
       - Classifier and Regressor: models.md

@@ -39,13 +39,15 @@ def make(training_images: str) -> Classifier:
     model = Classifier(
         hidden=[64],
         optimizer="momentum",
-        learning_rate=lambda epoch: RATES[epoch - 1],
         batch_size=100,
         epochs=len(RATES),
         l2=1e-4,
         scale=False,
     )
-    model.fit(X, [*labels, *labels[::2], *digits], watch=print)
+    epochs = model.fit_epochs(X, [*labels, *labels[::2], *digits])
+    for rate in RATES:  # not a schedule, since a model file holds no function
+        model.set_params(learning_rate=rate)
+        print(next(epochs))
     layers = model.network_.layers
     model.network_.layers = unflatten([round(w, DECIMALS) for w in flatten(layers)], like=layers)
     return model

@@ -1,11 +1,13 @@
 """A drawn digit, made ready for a network: its size, place, slant and pen no longer matter."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise, product
 from statistics import fmean, median_low
 
+from .. import limits
 from ..core.errors import PuremlpError, non_negative, whole_number
 from ..core.shapes import Matrix, Vector
 
@@ -34,7 +36,7 @@ def prepare_digit(image: Iterable[Iterable[float]]) -> Vector:
     return _redrawn(_rescaled(_upright(_centred(line))))
 
 
-def draw_strokes(strokes: Iterable[Sequence[Point]], side: int = 100, pen: float = 4) -> Matrix:
+def draw_strokes(strokes: Iterable[Iterable[Point]], side: int = 100, pen: float = 4) -> Matrix:
     """A square image of pen strokes, with 1 for ink and 0 for paper.
 
     Args:
@@ -42,9 +44,10 @@ def draw_strokes(strokes: Iterable[Sequence[Point]], side: int = 100, pen: float
         side: The image's width and height, in pixels.
         pen: The strokes' width, in pixels.
     """
-    side, radius = whole_number("side", side, least=1), non_negative("pen", pen) / 2
-    path = set()
-    for stroke in strokes:
+    side = whole_number("side", side, least=1)
+    limits.require_within(limits.CELLS, side**2, "pixels")
+    radius, path = min(non_negative("pen", pen) / 2, side), set()
+    for stroke in _checked(strokes, side):
         for (x0, y0), (x1, y1) in pairwise([*stroke[:1], *stroke]):  # a lone point is a dot
             steps = math.ceil(math.hypot(x1 - x0, y1 - y0)) + 1
             shares = (step / steps for step in range(steps + 1))
@@ -53,6 +56,16 @@ def draw_strokes(strokes: Iterable[Sequence[Point]], side: int = 100, pen: float
     nib = [(dx, dy) for dx, dy in product(reach, reach) if math.hypot(dx, dy) <= radius]
     ink = {(x + dx, y + dy) for x, y in path for dx, dy in nib}
     return [[float((x, y) in ink) for x in range(side)] for y in range(side)]
+
+
+def _checked(strokes: Iterable[Iterable[Point]], side: int) -> list[list[Point]]:
+    with suppress(TypeError, ValueError):
+        lists = [[(x, y) for x, y in stroke] for stroke in strokes]
+        if all(-side <= place <= 2 * side for points in lists for p in points for place in p):
+            return lists
+    raise PuremlpError(
+        f"Each stroke is a list of points (x, y), on or near the image, which is {side} across."
+    )
 
 
 def _ink(image: Iterable[Iterable[float]]) -> set[Cell]:

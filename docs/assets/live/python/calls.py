@@ -69,3 +69,8 @@ class Calls:
 
     def ask_run(self, method: str, *arguments: Any) -> Any:
         return getattr(self.run, method)(*arguments)
+
+    def ask_pad(self, method: str, *arguments: Any) -> Any:
+        from .draw import ask
+
+        return ask(method, *arguments)

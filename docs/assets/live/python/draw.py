@@ -11,9 +11,11 @@ from puremlp.data.handwriting import Point, draw_strokes, prepare_digit
 Strokes = list[list[Point]]
 
 PAD = 140  # pixels across the pad's image, as in pad.js
-RATE = 0.02  # small enough to change little else, and to take a few steps that can be watched
+RATE = 0.07  # small enough to change little else, and to take a few steps that can be watched
 SURE = 0.8  # the probability at which a correction has been learned
 REHEARSED = 20  # the latest corrections, which each step repeats
+EMPHASIS = 3  # the copies, in a batch, of the drawing that is being learned
+SMALL = 40  # pixels across a made-up digit's image: enough, and quick
 
 # Ways to write each digit. A point is two figures, x and y, and a comma lifts the pen.
 STYLES = [
@@ -30,20 +32,24 @@ STYLES = [
 ]
 
 
-def made_up(digit: int, rng: Random, side: int) -> Strokes:
+def made_up(digit: int, rng: Random, side: int, shake: float = 0.3) -> Strokes:
     """The digit in one of its styles, stretched, leaning and shaky, on a pad `side` across."""
     width, height, lean = rng.uniform(0.04, 0.08), rng.uniform(0.055, 0.07), rng.gauss(0, 0.008)
 
     def place(point: str) -> Point:
-        x, y = (int(figure) - 4.5 + rng.gauss(0, 0.3) for figure in point)
+        x, y = (int(figure) - 4.5 + rng.gauss(0, shake) for figure in point)
         return side * (0.5 + width * x - lean * y), side * (0.5 + height * y)
 
     return [[*map(place, stroke.split())] for stroke in rng.choice(STYLES[digit]).split(",")]
 
 
-def made_up_inputs(digit: int, rng: Random, side: int = 40) -> list[float]:
-    """A made-up digit, prepared. A small image is enough, and is quick."""
-    return prepare_digit(draw_strokes(made_up(digit, rng, side), side, pen=2))
+def made_up_inputs(digit: int, rng: Random, shake: float = 0.3, pen: float = 2) -> list[float]:
+    return prepare_digit(draw_strokes(made_up(digit, rng, SMALL, shake), SMALL, pen))
+
+
+def scrawls(rng: Random) -> list[list[float]]:
+    """Three of each digit, written badly: doubtful cases are the first to be forgotten."""
+    return [made_up_inputs(digit, rng, 0.7, pen) for digit in range(10) for pen in (2, 4, 6)]
 
 
 class Reader:
@@ -53,7 +59,7 @@ class Reader:
         with TemporaryDirectory() as folder:
             path = Path(folder, "model.json")
             path.write_text(model_text, encoding="utf-8")
-            self.model = load(path)
+            self.model, self.original = load(path), load(path)
         self.model.set_params(optimizer="gd", learning_rate=RATE, batch_size=None)
         self.rng = Random(0)
         self.corrections: dict[tuple[float, ...], int] = {}
@@ -69,14 +75,15 @@ class Reader:
         """One step toward reading the drawing as `digit`.
 
         Alone, the drawing would teach that everything is that digit. So the batch also holds
-        earlier corrections, and fresh examples of every digit.
+        earlier corrections, and fresh scrawls, each with the answer that the original model gives.
         """
         inputs = prepare_digit(draw_strokes(strokes, PAD, pen))
-        self.corrections.pop(tuple(inputs), None)  # a change of mind replaces the old label
+        self.corrections.pop(tuple(inputs), None)  # so that it becomes the latest
         self.corrections[tuple(inputs)] = digit
-        batch = [(list(x), label) for x, label in self.corrections.items()][-REHEARSED:]
-        batch += [(made_up_inputs(other, self.rng), other) for other in [*range(10)] * 2]
-        self.model.partial_fit([x for x, _ in batch], [label for _, label in batch])
+        taught = [*self.corrections][-REHEARSED:] + [tuple(inputs)] * (EMPHASIS - 1)
+        others = scrawls(self.rng)
+        labels = [self.corrections[x] for x in taught] + self.original.predict(others)
+        self.model.partial_fit([*map(list, taught), *others], labels)
         reading = self._reading(inputs)
         return {**reading, "learned": reading["probabilities"][digit] >= SURE}
 
