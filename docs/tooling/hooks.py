@@ -12,23 +12,10 @@ from mkdocs.utils import get_relative_url
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # MkDocs loads this as a lone file
 
-from docs.tooling import cross_references, npm, runtime
+from docs.tooling import cross_references, npm, runtime, search
 from docs.tooling.exercises import Exercises
 from docs.tooling.extension import Site, log
 from puremlp.tutor import lessons
-
-# Search puts a page that teaches a concept before these, which only use its name.
-LOOK_UP_PAGES = {
-    "api.md",
-    "architecture.md",
-    "changelog.md",
-    "commands.md",
-    "equations.md",
-    "fast-matmul.md",
-    "speed.md",
-    "tests.md",
-}
-TEACHING_BOOST = 1e4  # more than the theme's 1,000 for a heading, which every function here has
 
 site = Site()
 
@@ -57,5 +44,4 @@ def on_nav(nav: Navigation, config: MkDocsConfig, files: Files) -> None:
 def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
     site.page = page.file.src_uri
     os.environ[lessons.SITE] = get_relative_url(".", page.url)  # so that outputs link to lessons
-    if site.page not in LOOK_UP_PAGES:
-        page.meta.setdefault("search", {}).setdefault("boost", TEACHING_BOOST)
+    search.rank(page)

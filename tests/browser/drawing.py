@@ -27,7 +27,7 @@ def on_screen(page, strokes):
 
 def draw(page, strokes):
     """Clear the pad, and draw with the mouse."""
-    page.get_by_role("button", name="Clear", exact=True).click(force=True)
+    page.locator("#draw [name=clear]").click(force=True)
     for first, *rest in on_screen(page, strokes):
         page.mouse.move(*first)
         page.mouse.down()

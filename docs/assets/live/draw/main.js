@@ -60,6 +60,7 @@ async function schedule(job) {
 }
 
 async function attempt(job) {
+  write(part("loading"), python.isReady() ? "" : python.LOADING);
   try {
     if (wantsFirstWeights) {
       await openModel();
@@ -67,17 +68,19 @@ async function attempt(job) {
     }
     await job();
   } catch (error) {
-    if (error instanceof python.Stopped) {
-      nextJob ??= read;
-      return;
-    }
-    nextJob = null;
-    show();
-    note("");
-    write(part("reason"), error.message);
-    part("failure").hidden = false;
+    if (error instanceof python.Stopped) nextJob ??= read;
+    else fail(error);
   }
+  write(part("loading"), "");
   showControls();
+}
+
+function fail(error) {
+  nextJob = null;
+  show();
+  note("");
+  write(part("reason"), error.message);
+  part("failure").hidden = false;
 }
 
 async function read() {
@@ -115,14 +118,13 @@ function showControls() {
 }
 
 function changed() {
-  if (!wantsFirstWeights) note("");
+  note("");
   showControls();
   schedule(read);
 }
 
 function startOver() {
   wantsFirstWeights = true;
-  note(python.isReady() ? "" : python.LOADING);
   schedule(read);
 }
 
