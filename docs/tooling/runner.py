@@ -18,6 +18,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from puremlp.tutor import lessons
+
+LESSON = re.compile(r'([Ll]esson:?\s+)"([^"]+)"')  # as the tutor names one in plain text
 COMMAND = re.compile(r"\s*(\$|puremlp +[\w-])")  # no Python starts like this
 
 Files = dict[str, bytes | None]  # by path, with None for a folder
@@ -32,7 +35,8 @@ class Result(NamedTuple):
 
     def as_html(self) -> str:
         rich = f'<div class="example-rich">{self.rich}</div>' if self.rich else ""
-        return _pre("example-text", self.text) + rich + _pre("example-error", self.error)
+        text, error = with_links(self.text), html.escape(self.error)
+        return _pre("example-text", text) + rich + _pre("example-error", error)
 
 
 class _NoKeyboard(io.StringIO):
@@ -81,6 +85,17 @@ def run(
         except Exception as error:
             problem = _describe(error, name)
     return Result(printed.getvalue(), rich, problem)
+
+
+def with_links(text: str) -> str:
+    """Printed text as HTML, in which each lesson that it names is a link."""
+    pages = {html.escape(title, quote=False): page for page, title in lessons.TITLES.items()}
+
+    def link(found: re.Match[str]) -> str:
+        page = pages.get(" ".join(found[2].split()))
+        return f'{found[1]}"<a href="{lessons.address(page)}">{found[2]}</a>"' if page else found[0]
+
+    return LESSON.sub(link, html.escape(text, quote=False))
 
 
 def files_in(folder: Path) -> Files:
@@ -136,5 +151,5 @@ def _describe(error: BaseException, name: str) -> str:
     return places + "".join(traceback.format_exception_only(error)).rstrip()
 
 
-def _pre(kind: str, text: str) -> str:
-    return f'<pre class="{kind}">{html.escape(text.rstrip())}</pre>' if text.strip() else ""
+def _pre(kind: str, markup: str) -> str:
+    return f'<pre class="{kind}">{markup.rstrip()}</pre>' if markup.strip() else ""

@@ -88,8 +88,7 @@ def test_it_reads_on_after_an_example_is_stopped_and_says_what_was_lost(page):
     page.evaluate("import('../assets/live/python.js').then((python) => python.stop())")
     press(page, "Example")
     assert answer(page).isdigit()
-    expect(part(page, "corrections")).to_have_text("0 corrections")
-    expect(part(page, "note")).to_contain_text("back at its first weights")
+    expect(part(page, "corrections")).to_contain_text("your corrections are gone")
 
 
 def test_the_keyboard_draws(page):

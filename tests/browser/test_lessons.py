@@ -128,6 +128,11 @@ def test_input_and_exit_get_a_plain_word(example):
     expect(run(example, "input()", "Ended with an error.")).to_contain_text("input() cannot ask")
 
 
+def test_a_command_links_to_the_lessons_that_it_names(example, page):
+    run(example, "$ puremlp explain").get_by_role("link", name="Backpropagation").first.click()
+    expect(page).to_have_url(re.compile("/some/sub-path/scalar-backpropagation/$"))
+
+
 def test_an_edited_example_shows_text_pictures_and_errors_and_resets(example):
     source = example.get_by_role("textbox").input_value()
     built = example.locator(".example-output").inner_html()

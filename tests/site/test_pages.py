@@ -139,6 +139,7 @@ def test_search_finds_the_lesson_or_guide_first(page, words, pages):
 def test_outputs_link_to_the_lessons(site):
     page = (site / "when-training-goes-wrong" / "index.html").read_text(encoding="utf-8")
     assert 'href="../when-training-goes-wrong/#' in page
+    assert 'lesson "<a href="../' in (site / "check" / "index.html").read_text(encoding="utf-8")
 
 
 def test_punctuation_stays_on_its_formulas_line(open_page):

@@ -11,7 +11,10 @@ export class Cell {
   #verdict = "";
   #judged = null; // the code that the verdict and the output are about
 
-  /** `work(text, onPrint)` calls Python, and gives {rich, error, files, status}, all optional. */
+  /**
+   * `work(text, onPrint)` calls Python, and gives {printed, rich, error, files, status}, all
+   * optional. `printed` is all that it printed, escaped, with links to the lessons that it names.
+   */
   constructor(verb, editor, output, work, onReset) {
     Object.assign(this, { editor, output, work });
     this.runButton = button(verb, () => this.run(), { class: "live-run" });
@@ -66,6 +69,7 @@ export class Cell {
       this.output.replaceChildren(printed);
       this.output.classList.remove("live-stale");
       const result = await this.work(this.#judged, (piece) => printed.append(piece));
+      if (result.printed) printed.innerHTML = result.printed;
       this.output.append(...shown(result));
       this.#verdict = result.status ?? (result.error ? "Ended with an error." : "Done.");
     } catch (error) {

@@ -27,7 +27,7 @@ function blame(box, error) {
   return html("span", {}, link, `${advice}\n${error}`);
 }
 
-/** Gives {rich, error, files}. If an example above has failed, the error is about that one. */
+/** Gives {printed, rich, error, files}. If an example above has failed, the error is about it. */
 export async function runInPlace(box, text, onPrint) {
   const earlier = above(box);
   const blocks = [...earlier.map((other) => blockOf(other)), blockOf(box, text)];

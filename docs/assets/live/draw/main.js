@@ -7,6 +7,7 @@ import { build, part, percent, show } from "./view.js";
 
 const MOST_STEPS = 40; // for one correction, since two that disagree can never both be learned
 const STEP_MS = 200; // slow enough to watch
+const LOST = "Python was stopped, so your corrections are gone.";
 
 const form = document.querySelector("#draw");
 const controls = form.elements;
@@ -15,6 +16,7 @@ const pad = new Pad(part("pad"), changed, tell);
 let modelText = null;
 let wantsFirstWeights = false;
 let corrections = 0;
+let wereLost = false;
 let nextJob = null;
 
 const note = (text) => write(part("note"), text);
@@ -32,6 +34,7 @@ async function openModel() {
     throw new Error("The network's weights did not load. Check the connection, and try again.");
   });
   await python.call("ask_pad", ["open", modelText]);
+  wereLost = corrections > 0 && !wantsFirstWeights;
   corrections = 0;
   note("");
 }
@@ -40,9 +43,7 @@ async function openModel() {
 async function ask(...request) {
   const answer = await python.call("ask_pad", request);
   if (answer) return answer;
-  const lost = corrections > 0;
   await openModel();
-  if (lost) note("Python was stopped, so the network is back at its first weights.");
   return python.call("ask_pad", request);
 }
 
@@ -113,7 +114,8 @@ function showControls() {
   for (const node of [controls.clear, ...part("meant").children]) allow(node, pad.strokes.length);
   allow(controls.undo, pad.earlier.length);
   allow(controls.forget, corrections);
-  write(part("corrections"), `${corrections} ${corrections === 1 ? "correction" : "corrections"}`);
+  const count = `${corrections} ${corrections === 1 ? "correction" : "corrections"}`;
+  write(part("corrections"), wereLost && !corrections ? LOST : count);
   form.style.setProperty("--pen", controls.pen.value);
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from docs.tooling.runner import Files, Result, files_in, run
+from docs.tooling.runner import Files, Result, files_in, run, with_links
 
 MOST_PRINTED = 40_000  # characters from one run
 CUT = "\n… The rest of the output is not shown.\n"
@@ -20,7 +20,7 @@ Block = dict[str, str]  # a "text", with the "name" to run it by or the "file" t
 
 
 class Stream(io.StringIO):
-    """Passes text on as it is printed, up to a limit, and keeps none of it."""
+    """Passes text on as it is printed, up to a limit, and keeps only what it passed on."""
 
     def __init__(self, show: Show) -> None:
         super().__init__()
@@ -28,7 +28,9 @@ class Stream(io.StringIO):
 
     def write(self, text: str) -> int:
         if text and self.room >= 0:
-            self.show(text[: self.room] + (CUT if len(text) > self.room else ""))
+            piece = text[: self.room] + (CUT if len(text) > self.room else "")
+            self.show(piece)
+            super().write(piece)
             self.room -= len(text)
         return len(text)
 
@@ -64,10 +66,11 @@ class Notebook:
         for earlier in above[len(self.done) :]:
             self._run_next(earlier, lambda text: None)
         errors, before = [each.error for each in self.done], files_in(self.folder)
-        _, rich, error = self._run_next(block, show)
+        text, rich, error = self._run_next(block, show)
         after = self.done[-1].files.items()
         written = {name: data for name, data in after if data and data != before.get(name)}
-        return {"rich": rich, "error": error, "files": written, "above": errors}
+        shown = {"printed": with_links(text), "rich": rich, "error": error, "files": written}
+        return {**shown, "above": errors}
 
     def _go_back(self, above: list[Block]) -> None:
         done = self.done
