@@ -13,7 +13,7 @@ from .programs import require
 def pytest_collection_modifyitems(items):
     """Whatever builds a site, runs Pyodide or opens a browser is slow."""
     for item in items:
-        if {"site", "node", "browser"}.intersection(item.fixturenames):
+        if {"site", "node", "browser", "firefox"}.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 

@@ -1,6 +1,7 @@
 """Run a page's examples, and lay each one out above its real output."""
 
 import html
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,14 @@ from . import sliders
 from .fences import Fence
 from .highlight import highlight
 from .runner import Result, files_in, run
+
+DESKTOP_ONLY = (
+    '<div class="example-name">This starts other programs, so it runs only on your own computer.'
+    "</div>"
+)
+
+started: list[str] = []  # grows whenever a process starts
+sys.addaudithook(lambda event, _: started.append(event) if event == "subprocess.Popen" else None)
 
 
 class Examples:
@@ -41,14 +50,17 @@ class Examples:
     def _example(self, source: str, fence: Fence) -> str:
         """The box's attributes are for assets/live/notebook.js."""
         self.count += 1
-        files = files_in(self.folder)
+        files, processes = files_in(self.folder), len(started)
         result = self._run(source, f"<example {self.count}>", fence)
         only_prints = fence.language == "console" and files == files_in(self.folder)
         flags = " data-fails" * ("fails" in fence.options) + " data-only-prints" * only_prints
+        live, note = f' data-example="{self.count}"{flags}', ""
+        if len(started) > processes:
+            live, note = "", DESKTOP_ONLY
         return (
-            f'<div class="example" id="example-{self.count}" data-example="{self.count}"{flags}>'
+            f'<div class="example" id="example-{self.count}"{live}>'
             f'<div class="example-source"{_hidden(fence)}>{highlight(source, fence.language)}</div>'
-            f"{_output(result, fence)}</div>"
+            f"{note}{_output(result, fence)}</div>"
         )
 
     def _aside(self, fence: Fence) -> str:

@@ -16,6 +16,6 @@ KEYWORDS = {
 
 
 def rank(page: Page) -> None:
-    tab = page.ancestors[-1].title if page.ancestors else None
-    page.meta.setdefault("search", {}).setdefault("boost", BOOSTS.get(tab or "", OTHER_BOOST))
+    *_, tab = page, *page.ancestors
+    page.meta.setdefault("search", {}).setdefault("boost", BOOSTS.get(tab.title or "", OTHER_BOOST))
     page.meta.setdefault("tags", KEYWORDS.get(page.file.src_uri))

@@ -7,6 +7,7 @@ Pyodide, which is slower. test_lessons.py runs a sample in Pyodide.
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from docs.assets.live.python.calls import Calls
 from docs.tooling import DOCS
@@ -50,10 +51,11 @@ def test_each_example_prints_what_the_page_printed(page, name, tmp_path, monkeyp
 
     page.expose_function("answerInCPython", answer)
     page.add_init_script(WORKER)
-    page.goto(f"./{path}", wait_until="networkidle")
-    boxes = page.locator("[data-example]:has(.live-bar)").all()
-    assert len(boxes) == page.locator(".example-source:not([hidden])").count()
-    built = [(box, box.evaluate(OUTPUT)) for box in boxes]
+    page.goto(f"./{path}")
+    boxes = page.locator("[data-example]:has(.live-bar)")
+    shown = page.locator("[data-example] > .example-source:not([hidden])")
+    expect(boxes).to_have_count(shown.count())
+    built = [(box, box.evaluate(OUTPUT)) for box in boxes.all()]
 
     # On the way back, each one runs a second time, and after all that could have disturbed it.
     for box, (text, *rest) in [*built, *reversed(built)]:

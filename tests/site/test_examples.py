@@ -4,8 +4,9 @@ import pytest
 
 from docs.tooling import ROOT, fences
 from docs.tooling.examples import Examples
-from docs.tooling.runner import Result, run
+from docs.tooling.runner import Result, run, with_links
 from puremlp import plots
+from puremlp.tutor import lessons
 
 
 def render(page, folder):
@@ -18,6 +19,22 @@ def test_the_readme_examples_run(tmp_path):
     page, complaints = render((ROOT / "README.md").read_text(encoding="utf-8"), tmp_path)
     assert complaints == []
     assert "data-example" in page
+
+
+def test_an_example_that_starts_a_program_gets_no_run_button(tmp_path):
+    source = "import subprocess, sys\nsubprocess.call([sys.executable, '-S', '-c', ''])"
+    page, _ = render(f"```python\n{source}\n```\n\n```python\n1\n```\n", tmp_path)
+    assert 'data-example="1"' not in page and 'data-example="2"' in page
+    assert page.count("only on your own computer") == 1
+
+
+def test_a_lesson_that_is_named_becomes_a_link_and_the_rest_stays_text(monkeypatch):
+    monkeypatch.setenv(lessons.SITE, "..")
+    text = 'the lesson "Gradient\n  descent", the lesson "<b>", and "Softmax"'
+    assert with_links(text) == (
+        'the lesson "<a href="../gradient-descent/">Gradient\n  descent</a>", '
+        'the lesson "&lt;b&gt;", and "Softmax"'
+    )
 
 
 def test_printed_text_comes_before_the_last_value():

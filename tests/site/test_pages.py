@@ -8,7 +8,7 @@ import pytest
 
 from docs.tooling import DOCS
 from docs.tooling.catalogue import public_functions
-from puremlp.core import dropout, optimizers
+from puremlp.core import dropout, matrix, optimizers
 from puremlp.tutor.lessons import lesson_of
 
 from ..browsing import PUBLISHED_AT
@@ -125,8 +125,8 @@ def test_an_answer_is_folded_until_asked_for(page):
         ("Adam", lesson_of(optimizers.adam).partition(".")[0]),
         ("dropout", lesson_of(dropout.thin).partition(".")[0]),
         ("cross-entropy", "losses|softmax"),
-        ("transpose", "notation|batch-backpropagation"),
-        ("transpose_by_definition", "batch-backpropagation"),
+        ("transpose", lesson_of(matrix.transpose).partition(".")[0]),
+        ("overfitting", "generalisation|when-training-goes-wrong"),
     ],
 )
 def test_search_finds_the_lesson_or_guide_first(page, words, pages):
