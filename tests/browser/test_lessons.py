@@ -39,6 +39,11 @@ def run(box, source, status="Done."):
     return box.locator(".example-output")
 
 
+def to_six_decimals(text):
+    """Pyodide's `exp` differs from the desktop's in the last bits."""
+    return re.sub(r"(?<=\.\d{6})\d+", "", text)
+
+
 @pytest.fixture
 def example(page):
     """A lesson's first example, open for editing."""
@@ -68,7 +73,8 @@ def test_commands_run_and_an_example_finds_the_model_that_one_saved(page):
         built = box.locator(".example-text").inner_text()
         press(box, "Run")
         expect(box.get_by_role("status")).to_have_text(re.compile("Done|error"))
-        assert box.locator(".live-output .example-text").inner_text().startswith(built.rstrip("…"))
+        now = box.locator(".live-output .example-text").inner_text()
+        assert to_six_decimals(now).startswith(to_six_decimals(built.rstrip("…")))
     with page.expect_download() as download:
         box.get_by_role("button", name=re.compile(r"Download .*\.json")).click()
     assert json.loads(download.value.path().read_bytes())
