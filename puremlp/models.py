@@ -214,7 +214,7 @@ class Model:
         if not isinstance(held_out, tuple | list) or len(held_out) != 2:
             raise PuremlpError("held_out is a pair: (X, y).")
         try:
-            rows, labels = as_pair(*held_out)
+            rows, labels = as_pair(held_out[0], held_out[1], self.label_names_)
             self.held_out_sample_ = sample(rows, labels, SAMPLE)
             return records, self.records(rows, labels)
         except PuremlpError as error:
@@ -329,7 +329,7 @@ class Model:
 
     def score(self, X: Any, y: Any) -> float:
         """A Classifier's accuracy on these rows, or a Regressor's R²."""
-        rows, labels = as_pair(X, y)
+        rows, labels = as_pair(X, y, self.label_names_)
         if len(rows) == 1 and isinstance(self, Regressor):
             raise PuremlpError(metrics.ONE_ROW)
         marks = self.targets_.marks(self._outputs(rows), self.targets_.encode(labels))

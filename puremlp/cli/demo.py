@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from inspect import signature
 
-from ..data.files import require_writable
+from ..data.files import PAGE, require_same_kind, require_writable
 from ..demos import digits, three_class, xor
 from ..demos.digit_files import files_read
 from ..demos.result import DemoResult
@@ -82,6 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: given[name] for name in signature(main).parameters if given[name] is not None}
     if arguments.report is not None:
         require_writable(arguments.report, files_read(options.get("data"), options.get("test")))
+        require_same_kind(arguments.report, *PAGE)
     result = main(**options)
     if arguments.report is not None:
         result.report().save(arguments.report)

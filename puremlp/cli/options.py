@@ -6,7 +6,7 @@ from typing import Any
 from ..core.activations import ELEMENTWISE
 from ..core.losses import LOSSES
 from ..core.network import ACTIVATIONS
-from ..data.columns import MARKS
+from ..data.csv_file import MARKS
 from ..models import Model
 from ..training.settings import INITS, LEARNING_RATES, Settings
 

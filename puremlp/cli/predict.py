@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     tell(*(f"Note: {note}" for note in X.notes))
 
     predicted = [p if isinstance(p, list) else [p] for p in model.predict(X)]
-    names = [field.name for field in model.encoder_.schema.labels]
+    names = model.encoder_.schema.label_names
     if not model.label_names_ or len(names) == 1:
         names = [f"prediction {k + 1}" for k in range(len(names))] if names[1:] else ["prediction"]
     header, parts = [*copied, *names], [zip(*copied.values())] * bool(copied)

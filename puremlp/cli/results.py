@@ -57,6 +57,7 @@ def as_json(outcome: Outcome, X: Rows, y: Labels) -> dict[str, Any]:
         return name.removeprefix("column ") if name[7:].isdigit() else name
 
     details, held_out = _details(outcome), outcome.is_held_out
+    each = {column(name): found for name, found in details.items()}
     return {
         "task": y.task,
         "label": ", ".join(map(column, y.names)),
@@ -70,11 +71,7 @@ def as_json(outcome: Outcome, X: Rows, y: Labels) -> dict[str, Any]:
         "test_score": outcome.score if held_out else None,
         "fold_scores": [part.score for part in outcome.scored] if held_out else [],
         "baseline": outcome.baseline,
-        **(
-            details[y.name]
-            if len(details) == 1
-            else {"by_label": {column(k): v for k, v in details.items()}}
-        ),
+        **(details[y.name] if len(details) == 1 else {"by_label": each}),
         "settings": outcome.model.settings_._asdict(),
         "epochs": len(outcome.model.history_),
         "interrupted": outcome.interrupted,

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core.errors import PuremlpError
 from ..data.cells import match
 from ..data.csv_file import describe, read_csv
-from ..data.files import FilePath, require_same_kind, require_writable
+from ..data.files import MODEL, PAGE, FilePath, require_same_kind, require_writable
 from ..data.idx_file import is_idx, labels_beside, read_idx
 from ..data.new_rows import read_like
 from ..data.schema import Field, Schema
@@ -35,10 +35,6 @@ from .experiment import (
 from .options import add_model_options, add_reading_options, model_options, reading_options
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
-OPENINGS = {  # how the files start that --save and --report may replace
-    "a puremlp model": rb'^\s*\{[\s\S]*"puremlp model"',
-    "a web page": rb"(?i)^\s*<(!doctype )?html",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -113,10 +109,8 @@ def run(arguments: argparse.Namespace) -> int:
     finally:  # a second Ctrl-C must not cost the model
         if arguments.save is not None:
             outcome.model.save(arguments.save)
-            tell(
-                *[""] * (not arguments.json),
-                f"Saved to {arguments.save}: {results.which_model(outcome)}.",
-            )
+            saved = f"Saved to {arguments.save}: {results.which_model(outcome)}."
+            tell(*[""] * (not arguments.json), saved)
     _conclude(arguments, outcome, X, y)
     return INTERRUPTED if outcome.interrupted else 0
 
@@ -146,10 +140,10 @@ def _refuse_early(arguments: argparse.Namespace) -> None:
     taken = _files_behind(arguments.file, arguments.labels, "labels")
     if arguments.test is not None:
         taken += _files_behind(arguments.test, arguments.test_labels, "test_labels")
-    for output, kind in zip((arguments.save, arguments.report), OPENINGS):
+    for output, kind in zip((arguments.save, arguments.report), (MODEL, PAGE)):
         if output is not None:
             require_writable(output, taken)
-            require_same_kind(output, kind, OPENINGS[kind])
+            require_same_kind(output, *kind)
             taken.append(output)
 
 

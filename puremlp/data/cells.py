@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,23 +14,26 @@ Cell = float | str | None
 
 MISSING = {"", "?", "na", "n/a", "nan", "null", "#n/a"}
 TRUTHS = {"true": 1.0, "false": 0.0}
+SHORT_WORDS = {"no", "ok", "on", "up", "ja", "ya", "si", "sí"}  # among longer words, no codes
 FEW = 10  # so few different values can be a set of classes, or the steps of a scale
 
-CURRENCY = r"(?:US|R)?\$|[€£¥₹₩₽₺]|Rp\.?|Rs\.?|USD|EUR"
-KNOWN_UNIT = r"[kKMGcdmµμn]?([gmlLsWVJ]|Wh|Hz|Pa)|[kKMGT][bB]|mA|lbs?|oz|ft|in|mi|h|min|°[CF]"
-_NUMERAL = rf"""(?x) (?P<minus>[-−]?)\+? (?:(?P<currency>{CURRENCY})\s*)? (?P<inner_minus>[-−]?)
+CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₱฿₫₦]|(?:Rp|Rs|kr)\.?|RM|USD|EUR|GBP|CHF|I[DN]R"
+KNOWN_UNIT = r"[kKMGcdmµμn]?([gmlLsWVJ]|Wh|Hz|Pa)|[kKMGT][bB]|mA|lbs?|oz|ft|in|mi|h|min|°[CF]?"
+_NUMERAL = rf"""(?x) (?P<minus>[-−–]?)\+? (?:(?P<currency>{CURRENCY})\s*)? (?P<inner_minus>[-−–]?)
     (?P<digits>(?:[0-9][0-9.,'’\s]{{0,40}}|[.,])?[0-9]) (?P<exponent>[eE][-+]?[0-9]{{1,3}})?
-    \s? (?P<unit>%|{CURRENCY}|(?:°|[^\W\d])[^\s0-9,;|]{{0,9}})?"""
+    \s? (?P<unit>%|{CURRENCY}|[ck]?m[23]|(?:sq\.?\s)?(?:°|[^\W\d])[^\s0-9,;|]{{0,9}})?"""
 # The digits, with each of the two decimal marks. The other mark then sets off the thousands.
 _DIGITS = {
     ".": r"([1-9]\d{0,2}([,'’\s]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d*)(\.\d+)?",
     ",": r"([1-9]\d{0,2}([.'’\s]\d{3})+|\d*)(,\d+)?",
 }
+DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")  # float() reads it, but it may be in thousands
 _MONTH = r"""(jan(uar[iy]?)? | feb(ruar[iy]?)? | mar(ch|et)? | apr(il)? | m(ay|ei) | jun[ei]?
     | jul[iy]? | aug(ust)? | agustus | sep(t|tember)? | o[ck]t(ober)?
     | (nov|de[cs])(ember)?)\b\.?"""
-_DATE = rf"""(?xi) (\d{{1,4}}([-/.])\d\d?\2\d{{2,4}} | \d{{4}}[-/.]\d\d?[-/.]\d | \d\d?:\d\d
-    | (19|20)\d\d[-/][01]\d | \d\d?[-.\s]+{_MONTH} | ([a-z]{{3,9}},?\s)?{_MONTH}[-\s]\d+) (?!\d)"""
+_DATE = rf"""(?xi) (\d{{1,4}}([-/.])\d\d?\2\d{{2,4}} | \d{{4}}[-/.]\d\d?[-/.]\d
+    | [012]\d:[0-5]\d | \d:\d\d(:\d\d|\s?[ap]m) | (19|20)\d\d[-/][01]\d
+    | \d\d?[-.\s]+{_MONTH} | ([a-z]{{3,9}},?\s)?{_MONTH}[-\s]\d+) (?!\d)"""
 
 
 class Category(str):
@@ -40,24 +44,22 @@ class Category(str):
 
 def read_cell(raw: Any) -> Cell:
     """A float, also for a number passed as text; None for a missing cell; or else a word."""
+    text, kind = isinstance(raw, str), type(raw).__name__
     if isinstance(raw, Category):
         return raw
-    text = isinstance(raw, str)
-    if not text and (raw is None or type(raw).__name__ in ("NAType", "NaTType")):  # pandas' gaps
+    if raw is None or kind in ("NAType", "NaTType"):  # pandas' gaps
         return None
-    if not text and re.search("date|time", type(raw).__name__.lower()):
+    if not isinstance(raw, str | float | int) and re.search("(?i)date|time|period", kind):
         raise PuremlpError("a date or a time must be turned into a number, or left out")
     try:
         if not (text and "_" in raw):  # float() would read 1_2 as twelve
-            number = float(raw)
-            return None if math.isnan(number) else number
+            return None if math.isnan(number := float(raw)) else number
     except OverflowError:
         return math.inf
     except (TypeError, ValueError):
-        pass
-    if text:
-        return None if raw.strip().casefold() in MISSING else str(raw).strip()
-    raise PuremlpError(f"a cell holds a number or a category's name, not a {type(raw).__name__}")
+        if not text:
+            raise PuremlpError(f"a cell holds a number or a word, not a {kind}") from None
+    return None if raw.strip().casefold() in MISSING else str(raw).strip()
 
 
 def as_text(value: object) -> str:
@@ -79,6 +81,25 @@ def folded(text: str) -> str:
     'new york'
     """
     return tidied(text).casefold()
+
+
+def spellings(texts: Iterable[str]) -> dict[str, str]:
+    """Each text with the first spelling of its category. Case counts in a code, not in a word.
+
+    A code has a letter or two, or is made of pairs of them, as a genotype is.
+
+    >>> [*spellings(["Yes", "yes", "No", "no", "AaBb", "aabb", "2.0", "2"]).values()]
+    ['Yes', 'Yes', 'No', 'No', 'AaBb', 'aabb', '2', '2']
+    """
+    letters = {text: "".join(filter(str.isalpha, folded(text))) for text in texts}
+    words = {text for text in letters if not re.fullmatch(r".?.?|((.)\2)+", letters[text])}
+    first: dict[str, str] = {}
+    found = {}
+    for text in letters:
+        twin = text.removesuffix(".0") if text.removesuffix(".0") in letters else text
+        is_word = text in words or (words and folded(text) in SHORT_WORDS)
+        found[text] = first.setdefault(folded(twin) if is_word else tidied(twin), twin)
+    return found
 
 
 def match(values: Iterable[Any], known: Collection[Any]) -> dict[Any, Any]:
@@ -135,6 +156,8 @@ def read_numeral(text: str) -> Numeral | None:
     >>> [read_numeral(text).readings for text in ("1,234", "-12,5%", "($3.25)")]
     [{'.': 1234.0, ',': 1.234}, {',': -0.125}, {'.': -3.25}]
     """
+    if re.fullmatch(r"-?[0-9]+,([0-9]{1,2}|[0-9]{4,})", text):  # the commonest case, made quick
+        return Numeral({",": float(text.replace(",", "."))}, text.lstrip("-"), "")
     parts = re.fullmatch(_NUMERAL, text := text.strip()) or re.fullmatch(_NUMERAL, _unbooked(text))
     if not parts or (parts["currency"] and parts["unit"]):
         return None
@@ -146,10 +169,10 @@ def read_numeral(text: str) -> Numeral | None:
         for mark, pattern in _DIGITS.items()
         if re.fullmatch(pattern, digits)
     }
-    if len(readings) == 2 and unit in ("$", "£"):  # these are written with a decimal point
-        del readings[","]
-    elif len(readings) == 2 and unit.startswith("Rp"):  # and a rupiah has no thousandths
-        del readings[min(readings, key=lambda mark: abs(readings[mark]))]
+    # A price has no thousandths, except in $1.234 for a litre of fuel.
+    in_thousands = unit.startswith(("Rp", "IDR")) or (unit in ("$", "£") and "," in digits)
+    if in_thousands and len(set(readings.values())) == 2:
+        del readings["," if "," in digits else "."]
     return Numeral(readings, digits, unit) if readings else None
 
 
@@ -164,9 +187,23 @@ def _unbooked(text: str) -> str:
 
 def unit_key(unit: str) -> str:
     """The form in which units are compared: Kg is kg and lbs is lb, but mW is not MW."""
-    if re.fullmatch(r"[mM]([gmsWVAJ]|Wh|Hz|Pa)|[kKMGT][bB]", unit):
-        return unit
+    if re.fullmatch(r"[mM](.?|[^a-z].*[a-z])|[kKGT][bB]", unit):
+        return unit.replace("L", "l")
     return re.sub(r"(?<=..)s$", "", folded(unit))
+
+
+def measurements(words: Collection[str]) -> dict[str, Numeral]:
+    """Those of a column's words that are numbers: 1,5 and 2.5 kg are, and 2nd is not."""
+    numerals = {word: numeral for word in words if (numeral := read_numeral(word))}
+    lettered = {text: numeral for text, numeral in numerals.items() if numeral.lettered}
+    units = Counter(unit_key(numeral.unit.lower()) for numeral in lettered.values())
+    known = all(re.fullmatch(KNOWN_UNIT, numeral.unit) for numeral in lettered.values())
+    if len(lettered) > FEW:
+        measured = known or max(units.values()) >= 0.8 * len(lettered)
+    else:
+        evident = any(" " in text or not n.digits.isdigit() for text, n in lettered.items())
+        measured = len(numerals) == len(words) and evident + known + (len(units) == 1) >= 2
+    return numerals if measured else {t: n for t, n in numerals.items() if t not in lettered}
 
 
 def is_number(text: str) -> bool:
@@ -176,6 +213,11 @@ def is_number(text: str) -> bool:
     if not (numeral := read_numeral(cell)) or not numeral.lettered:
         return bool(numeral)
     return not numeral.digits.isdigit() or bool(re.fullmatch(rf".* ({KNOWN_UNIT})", cell))
+
+
+def is_nines(value: float) -> bool:
+    """Whether it is what instruments and surveys write for "no reading": 99, -999.9 and so on."""
+    return bool(re.fullmatch(r"-?99+(\.9+)?", as_text(float(value))))
 
 
 def is_date(text: str) -> bool:

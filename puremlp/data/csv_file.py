@@ -8,21 +8,23 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .. import limits
 from ..core.errors import PuremlpError, one_of
 from ..remedies import option
 from ..text import counted, some
 from . import roles
 from .cells import as_text, folded
-from .columns import MARKS, Column, Learned, screened
+from .columns import Column, Learned, proved_marks
 from .files import FilePath
-from .pixels import SAMPLE, as_bytes
-from .schema import ByteRow, Field, Row, Schema
+from .pixels import as_bytes
+from .schema import FileRow, Schema
 from .sheet import Sheet, looks_like_header, read_sheet
 from .table import TASKS, Labels, Rows, find
+from .wild import screened
 
 Columns = str | int | Iterable[str | int]
 Marks = str | float | Iterable[str | float]
+
+MARKS = {"point": ".", "comma": ","}
 
 
 def read_csv(
@@ -62,8 +64,8 @@ def read_csv(
     """
     task, marks, mark = task and one_of("task", task, TASKS), marks_of(missing), mark_of(decimal)
     label, drop = _listed(label), _listed(drop)
-    expected = {folded(name) for name in (*label, *drop) if isinstance(name, str)}
-    expected = {name for name in expected if not name.isdigit()} | roles.LABEL_NAMES | {"class"}
+    expected = {folded(name) for name in map(str, label + drop) if not name.isdigit()}
+    expected |= {*roles.LABEL_NAMES, "class"}
     sheet = read_sheet(
         path, encoding, lambda rows: looks_like_header(rows, expected) if header is None else header
     )
@@ -73,7 +75,7 @@ def read_csv(
         return list(dict.fromkeys(find(c, sheet.columns, sheet.name) for c in _listed(wanted)))
 
     targets, kept, categorical, reason = pick(label), pick(keep), pick(one_hot), ""
-    dropped = _dropped(sheet, columns, pick(drop), {*targets, *kept, *categorical})
+    dropped = roles.dropped(columns, sheet.has_header, pick(drop), {*targets, *kept, *categorical})
     used = [column for column in columns if column.name not in dropped]
     if not targets:
         if not (choice := roles.choose_label(used, sheet.has_header)):
@@ -87,42 +89,38 @@ def read_csv(
             + (f" To use one anyway, name it with {option('keep')}." if dropped else "")
         )
     pixels = roles.are_pixels([columns[j] for j in features])
-    task = task or _task([columns[j] for j in targets], categorical, pixels)
-    shown = {m for column in used if column.kind == "numbers" for m, _ in column.marks}
+    task = task or roles.task_of([columns[j] for j in targets], categorical, pixels)
+    proved = proved_marks(column for column in used if column.kind == "numbers")
+    advice = f"{missing_advice()} Or name the column with {option('drop')} or {option('one_hot')}."
 
-    def learn(column: Column) -> Learned:
-        words = column.place in categorical or column.kind not in ("numbers", "empty")
-        classes = column.place in targets and task == "classification"
-        if (words and column.place not in targets) or (classes and (words or column.as_written)):
+    def learn(j: int) -> Learned:
+        column, classes = columns[j], j in targets and task == "classification"
+        words = j in categorical or not column.is_numeric
+        if (words and j not in targets) or (classes and (words or column.needs_its_text())):
             return column.as_categories()
-        advice = (
-            f"{missing_advice()} Or name the column with {option('drop')} or {option('one_hot')}."
-        )
-        numbers = column.as_numbers(mark or column.decimal(shown, which_mark()), advice)
-        if pixels and column.place in features:
+        numbers = column.as_numbers(mark or column.decimal(proved), advice)
+        if pixels and j not in targets:
             return numbers._replace(cells=as_bytes(numbers.cells))
-        return (
-            numbers if classes or column.place in kept else screened(numbers, sheet, column.place)
-        )
+        return numbers if classes or j in kept else screened(numbers, sheet, j)
 
-    labels = [learn(columns[j]) for j in targets]
-    sheet, y = labelled(sheet, [cells for _, cells, _ in labels], task)
+    labels = [*map(learn, targets)]
+    sheet, y = labelled(sheet, labels_of([part.cells for part in labels], task))
     if len(y) < len(labels[0].cells):  # the rows that are gone have no say
         columns = [Column(sheet, column.place, marks) for column in columns]
-    learned = [learn(columns[j]) for j in features]
+    learned = [*map(learn, features)]
 
-    assumed = frozenset(column.name for column in used if column.doubtful and not (mark or shown))
+    assumed = frozenset(column.name for column in used if column.doubtful and not (mark or proved))
     fields, cells = [part.field for part in learned], [part.cells for part in learned]
     schema = Schema(fields, [part.field for part in labels], task, sheet.columns, assumed)
     notes = [
         *["There is no header, so the columns go by number."] * (not sheet.has_header),
         *sheet.notes,
         *(note for part in (*labels, *learned) for note in part.notes),
-        *gap_notes(fields, cells),
-        *([] if pixels else _leaks([columns[j] for j in features], cells, labels[0].field, y)),
+        *schema.gap_notes(cells),
+        *([] if pixels else _leaks([columns[j] for j in features], cells, schema.label_names, y)),
     ]
-    X = Rows(rows_of(cells, schema), schema.names, sheet.columns, dropped, notes)
-    return X, Labels(y, [field.name for field in schema.labels], task, reason)
+    X = Rows(schema.rows(cells), schema.names, sheet.columns, dropped, notes)
+    return X, Labels(y, schema.label_names, task, reason)
 
 
 def describe(X: Rows, y: Labels) -> list[str]:
@@ -138,7 +136,7 @@ def describe(X: Rows, y: Labels) -> list[str]:
         task = f"classification into {counted(len(counts), 'class')}: {classes}"
     else:
         task = f"regression, on values from {min(y):g} to {max(y):g}"
-    fields = X[0].schema.features if isinstance(X[0], Row) else []
+    fields = X[0].schema.features if isinstance(X[0], FileRow) else []
     one_hot = [field.name for field in fields if field.values is not None]
     return [
         f"Rows: {len(X):,}",
@@ -161,28 +159,21 @@ def mark_of(decimal: str | None) -> str:
     return MARKS[one_of("decimal", decimal, MARKS)]
 
 
-def which_mark() -> str:
-    choices = " or ".join(option("decimal", name) for name in MARKS)
-    return f"Say which mark is the decimal one, with {choices}."
-
-
 def missing_advice() -> str:
     return f"Correct it or, if it marks a missing cell, name it with {option('missing')}."
 
 
 def without_totals(sheet: Sheet, missing: Sequence[str]) -> tuple[Sheet, list[Column]]:
     """The sheet, less any rows of totals at its end, and its columns."""
-    for chances in (2, 1, 0):  # there may be a total and an average
-        columns = [Column(sheet, j, missing) for j in range(len(sheet.columns))]
-        if not chances or not roles.ends_in_totals(columns):
-            break
-        sheet = sheet.without({len(sheet.lines) - 1}, "of totals")
+    columns = [Column(sheet, j, missing) for j in range(len(sheet.columns))]
+    if count := roles.count_totals(columns):
+        sheet = sheet.without(range(len(sheet.lines))[-count:], "of totals")
+        columns = [Column(sheet, column.place, missing) for column in columns]
     return sheet, columns
 
 
-def labelled(sheet: Sheet, columns: list[Sequence[Any]], task: str) -> tuple[Sheet, list[Any]]:
+def labelled(sheet: Sheet, y: list[Any]) -> tuple[Sheet, list[Any]]:
     """The sheet, less the rows that lack a label, and the labels of the others."""
-    y = labels_of(columns, task)
     if unlabelled := {n for n, label in enumerate(y) if label is None}:
         sheet = sheet.without(unlabelled, "with no label")
     return sheet, [label for label in y if label is not None]
@@ -200,72 +191,21 @@ def labels_of(columns: list[Sequence[Any]], task: str) -> list[Any]:
     return [row[0] if row and len(row) == 1 else row for row in rows]
 
 
-def rows_of(columns: list[Sequence[Any]], schema: Schema) -> Iterator[Sequence[Any]]:
-    """The columns as rows that know their schema."""
-    count = len(columns[0])
-    rows: Iterator[Row | ByteRow] = map(Row, zip(*columns))
-    if len(packed := [column for column in columns if isinstance(column, bytes)]) == len(columns):
-        pixels = b"".join(packed)
-        rows = (ByteRow(pixels[n::count]) for n in range(count))
-    else:
-        limits.require_within(limits.CELLS, count * len(columns), "cells", "Use fewer rows.")
-    for row in rows:
-        row.schema = schema
-        yield row
-
-
-def gap_notes(fields: list[Field], columns: list[Sequence[Any]]) -> Iterator[str]:
-    gaps = {
-        f.name: n for f, c in zip(fields, columns) if isinstance(c, list) and (n := c.count(None))
-    }
-    if gaps:
-        where = some([f"{count:,} in {name!r}" for name, count in gaps.items()])
-        yield f"{counted(sum(gaps.values()), 'missing cell')} to fill in: {where}."
-
-
 def _listed(given: Any) -> list[Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         return [] if given is None else [given]
     return list(given)
 
 
-def _dropped(
-    sheet: Sheet, columns: list[Column], unwanted: list[int], wanted: set[int]
-) -> dict[str, str]:
-    for j in wanted.intersection(unwanted):
-        raise PuremlpError(f"The column {sheet.columns[j]!r} cannot be both dropped and used.")
-    may_count = len(columns) - len(unwanted) > 2  # of two columns, 1, 2, 3, … is the x of a curve
-    reasons = {
-        c.name: "you asked" if j in unwanted else roles.why_useless(c, sheet.has_header, may_count)
-        for j, c in enumerate(columns)
-        if j not in wanted
-    }
-    return {name: why for name, why in reasons.items() if why}
-
-
-def _task(labels: list[Column], categorical: list[int], of_images: bool) -> str:
-    words = [c.name for c in labels if c.place in categorical or c.kind not in ("numbers", "empty")]
-    amounts = [
-        c.name for c in labels if c.name not in words and not roles.are_classes(c, of_images)
-    ]
-    if words and amounts:
-        raise PuremlpError(
-            f"The label {words[0]!r} holds classes and {amounts[0]!r} holds amounts. "
-            "Train a model for each."
-        )
-    return "regression" if amounts else "classification"
-
-
 def _leaks(
-    features: list[Column], columns: list[Sequence[Any]], label: Field, y: list[Any]
+    features: list[Column], columns: list[Sequence[Any]], names: list[str], y: list[Any]
 ) -> Iterator[str]:
-    """A note for each feature that may give the label away."""
-    first = [row[0] for row in y] if isinstance(y[0], list) else y
+    """A note for each feature that may give a label away."""
+    labels = dict(zip(names, zip(*y) if len(names) > 1 else [y]))
     for column, cells in zip(features, columns):
-        if roles.tells_label(cells[:SAMPLE], first[:SAMPLE]) and roles.tells_label(cells, first):
-            doubt = f"is the label {label.name!r} in another form. If new rows will not have it"
+        remedy = f"leave it out with {option('drop', column.name)}"
+        if told := [name for name in names if roles.tells_label(cells, labels[name])]:
+            doubt = f"is the label {told[0]!r} in another form. If new rows will not have it"
+            yield f"{column.name!r} {doubt}, {remedy}."
         elif roles.counts_rows(column):
-            doubt = "goes up like a row number. If that is all it is"
-        else:
-            continue
-        yield f"{column.name!r} {doubt}, leave it out with {option('drop', column.name)}."
+            yield f"{column.name!r} goes up like a row number. If that is all it is, {remedy}."

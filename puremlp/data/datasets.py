@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Callable
 from math import cos, log, pi, sin, sqrt
-from pathlib import Path
 from random import Random
 
 from .. import limits
@@ -85,8 +84,10 @@ def digits() -> tuple[Rows, Labels]:
 
 
 def _bundled(name: str, label: str) -> tuple[Rows, Labels]:
-    with open(Path(__file__).with_name("bundle") / name, encoding="utf-8", newline="") as file:
-        source, *lines = csv.reader(file)
+    from importlib.resources import files  # here, to keep `import puremlp` quick
+
+    text = (files("puremlp") / "data" / "bundle" / name).read_text(encoding="utf-8")
+    source, *lines = csv.reader(text.splitlines())
     meaning = {text: read_cell(text) for text in set().union(*lines)}
     rows = [[meaning[text] for text in line] for line in lines]
     y = Labels([row.pop(source.index(label)) for row in rows], label)

@@ -1,5 +1,6 @@
 """Reading a file, plain or gzipped, within the limit; and writing one without harming any."""
 
+import codecs
 import gzip
 import io
 import os
@@ -8,13 +9,32 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from .. import limits
 from ..core.errors import PuremlpError
+from ..remedies import option
 
 FilePath = str | os.PathLike[str]
+
+# Kinds of file, and how they start.
+MODEL = "a puremlp model", rb'^\s*\{[\s\S]*"puremlp model"'
+PAGE = "a web page", rb"(?i)^\s*<(!doctype )?html"
+NOT_TABLES = {
+    rb"PK\x03\x04": "a spreadsheet workbook or a zip archive. Save the sheet as CSV, or unpack it",
+    rb"\xd0\xcf\x11\xe0": "a spreadsheet workbook. Save the sheet as CSV",
+    rb"PAR1": "a Parquet file. Save the table as CSV",
+    rb"\0\0[\x08-\x0e]": "an IDX file, not a table. read_idx opens those",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0": "a picture, not a table",
+    rb"%PDF-": "a PDF document, not a table",
+    rb"(?i)(\s*%[^\n]*\n)*\s*@relation\s": "an ARFF file. Delete its lines down to @data",
+    rb"(?i)\s*<(!doctype )?html": "a web page. Download the table itself, the raw file",
+    rb'\s*(\[\s*)?\{\s*"': "JSON. Save the table as CSV",
+    rb"(?!\xff\xfe|\xfe\xff).{0,500}[\x01-\x06]": "a binary file, not a table",
+}
 
 
 def require_path(path: object) -> None:
@@ -44,6 +64,39 @@ def open_bytes(path: FilePath, limit: int | None = None) -> Iterator[BinaryIO]:
         raise PuremlpError(f"{path} is a gzip file that is cut off or damaged.") from None
     except OSError as error:
         raise PuremlpError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_lines(path: FilePath, encoding: str) -> list[str]:
+    """The lines of a table's file, each with its line end."""
+    with open_bytes(path) as file:
+        name, start = Path(path).name, peek(file, 50_000).removeprefix(codecs.BOM_UTF8)
+        for pattern, kind in NOT_TABLES.items():
+            if re.match(pattern, start, re.DOTALL):
+                raise PuremlpError(f"{name} is {kind}.")
+        try:
+            with io.TextIOWrapper(file, encoding, newline="") as text:
+                most = 2 * limits.ROWS + 3  # leaves room for a blank line after each row
+                read_line = partial(text.readline, limits.LINE_LENGTH + 1)
+                lines = [line.lstrip("\ufeff") for line in islice(iter(read_line, ""), most + 1)]
+            if lines and "\0" in lines[0]:  # as every line of UTF-16 has
+                raise UnicodeError
+        except UnicodeError:
+            raise PuremlpError(
+                f"{name} is not {encoding.upper()} text. Save it as CSV UTF-8, or name its "
+                f"encoding, such as {option('encoding', 'cp1252')} or "
+                f"{option('encoding', 'utf-16')}."
+            ) from None
+        except LookupError:
+            raise PuremlpError(f"There is no encoding {encoding!r}. Try cp1252.") from None
+    if len(lines) > most:
+        raise PuremlpError(f"{name} has too many lines: the limit is {limits.ROWS:,} rows.")
+    for n, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise PuremlpError(f"{name}, line {n} holds a NUL byte, which is not text.")
+        if len(line) >= limits.LINE_LENGTH and not line.endswith(("\r", "\n")):
+            limit = f"the limit of {limits.LINE_LENGTH:,} characters"
+            raise PuremlpError(f"{name}, line {n} is past {limit}.")
+    return lines
 
 
 def peek(file: BinaryIO, count: int) -> bytes:

@@ -1,14 +1,14 @@
 """A file of new rows for a model. Its columns are found and read by the model's `Schema`."""
 
-from collections.abc import Iterator
+import re
 from typing import Any
 
 from ..core.errors import PuremlpError
 from ..remedies import option
 from ..text import counted, some
-from . import csv_file
-from .cells import folded, is_number, match, read_cell, read_numeral
-from .columns import Column
+from .cells import folded, match, read_cell, read_numeral
+from .columns import Column, proved_marks
+from .csv_file import Marks, labelled, labels_of, mark_of, marks_of, missing_advice, without_totals
 from .files import FilePath
 from .idx_file import is_idx, labels_beside, read_idx, read_images
 from .pixels import FEWEST_PIXELS, as_bytes
@@ -16,6 +16,8 @@ from .roles import is_id_name
 from .schema import Field, Schema
 from .sheet import Sheet, looks_like_header, read_sheet
 from .table import Labels, Rows, are_named, find, listing, names_from, places_of
+
+THREE_DECIMALS = r"[.,]\d{3}(?!\d)"
 
 
 def read_like(
@@ -50,91 +52,70 @@ class NewRows:
         schema: Schema,
         scored: bool = False,
         label: str | int | None = None,
-        missing: csv_file.Marks = (),
+        missing: Marks = (),
         header: bool | None = None,
         decimal: str | None = None,
         encoding: str = "utf-8",
     ) -> None:
-        self.schema, self.missing, self.mark = (
-            schema,
-            csv_file.marks_of(missing),
-            csv_file.mark_of(decimal),
-        )
+        self.schema, self.missing, self.mark = schema, marks_of(missing), mark_of(decimal)
         has_header = self._has_header if header is None else lambda rows: header
         self.sheet = sheet = read_sheet(path, encoding, has_header, self._is_one_cell, not scored)
-        labels = [field.name for field in schema.labels]
-        given = None if label is None else find(label, sheet.columns, sheet.name)
+        label_place = None if label is None else find(label, sheet.columns, sheet.name)
         if sheet.has_header and are_named(schema.names):
-            places, self.notes = _by_name(sheet, schema), list[str]()
+            self.places, self.notes = _by_name(sheet, schema), list[str]()
         else:
-            if given is None and sheet.has_header:
-                given = places_of(labels, sheet.columns).get(labels[0])
-            places, self.notes = _by_position(sheet, schema, given)
-        places |= {} if given is None else {labels[0]: given}
-        self.places = [places[name] for name in schema.names]
-        self.label_places = [places[name] for name in labels if name in places]
+            self.places, self.notes = _by_position(sheet, schema, label_place)
+        if label_place is not None:
+            self.places[schema.label_names[0]] = label_place
         if scored:
-            for name in (name for name in labels if name not in places):
-                raise PuremlpError(f"{sheet.name} has no column {name!r} to score against.")
-            self.sheet, _ = csv_file.without_totals(sheet, self.missing)
-            self.sheet, _ = csv_file.labelled(self.sheet, self._label_columns(), schema.task)
+            self.sheet, _ = without_totals(sheet, self.missing)
+            if (labels := self.labels()) is None:
+                names = some([repr(name) for name in schema.label_names if name not in self.places])
+                raise PuremlpError(f"{sheet.name} has no column {names} to score against.")
+            self.sheet, _ = labelled(self.sheet, labels)
 
     def rows(self) -> Rows:
         """The features of every row, in the schema's order."""
-        fields = self._fields(self.schema.features, self.places)
-        wide = len(fields) >= FEWEST_PIXELS
-        columns, notes = [], [*self.sheet.notes, *self.notes]
-        for field, j in zip(fields, self.places):
-            cells, far = field.read_new(self.sheet, j, csv_file.missing_advice())
-            notes += [*far, *_unseen(field, cells)]
-            columns.append(as_bytes(cells) if wide else cells)
-        notes += csv_file.gap_notes(fields, columns)
-        return Rows(csv_file.rows_of(columns, self.schema), self.schema.names, notes=notes)
+        schema, columns, notes = self.schema, [], [*self.sheet.notes, *self.notes]
+        for field in self._adapted(schema.features):
+            cells, unlike = field.read_new(self.sheet, self.places[field.name], missing_advice())
+            columns.append(as_bytes(cells) if len(schema.features) >= FEWEST_PIXELS else cells)
+            notes += unlike
+        return Rows(schema.rows(columns), schema.names, notes=[*notes, *schema.gap_notes(columns)])
 
     def labels(self) -> Labels | None:
         """Each row's label, or None where it has none; or None if the file has no labels."""
-        names, task = [field.name for field in self.schema.labels], self.schema.task
-        if len(self.label_places) < len(names):
+        names, task = self.schema.label_names, self.schema.task
+        if not all(name in self.places for name in names):
             return None
-        return Labels(csv_file.labels_of(self._label_columns(), task), names, task)
+        fields = self._adapted(self.schema.labels)
+        columns = [f.read(self.sheet, self.places[f.name], missing_advice()) for f in fields]
+        return Labels(labels_of([*columns], task), names, task)
 
     def texts(self, column: str | int) -> tuple[str, list[str]]:
         """A column's name, and its cells as they are written."""
         place = find(column, self.sheet.columns, self.sheet.name)
         return self.sheet.columns[place], self.sheet.column(place)
 
-    def _label_columns(self) -> list[Any]:
-        fields = self._fields(self.schema.labels, self.label_places)
-        return [
-            f.read(self.sheet, j, csv_file.missing_advice())
-            for f, j in zip(fields, self.label_places)
+    def _adapted(self, fields: list[Field]) -> list[Field]:
+        """The fields with the caller's options. This file may prove another decimal mark."""
+        fields = [
+            field._replace(decimal=self.mark or field.decimal, missing=field.missing + self.missing)
+            for field in fields
         ]
+        numeric = {self.places[f.name]: f for f in fields if f.values is None and not self.mark}
+        if not any(re.search(THREE_DECIMALS, self.sheet.texts[j]) for j in numeric):
+            return fields  # no number has two values
+        columns = {f.name: Column(self.sheet, j, f.missing) for j, f in numeric.items()}
+        proved = proved_marks(columns.values())
+        respelled = proved - {field.decimal for field in numeric.values()}
 
-    def _fields(self, fields: list[Field], places: list[int]) -> list[Field]:
-        """The fields with the caller's options, and a decimal mark where training showed none."""
-        columns = {
-            field.name: Column(self.sheet, j, (*field.missing, *self.missing))
-            for field, j in zip(fields, places)
-            if field.values is None and not self.mark and self.sheet.has_marks(j)
-        }
-        shown = {name: {mark for mark, _ in column.marks} for name, column in columns.items()}
-        respelled = any(
-            f.decimal and shown.get(f.name) == {",.".replace(f.decimal, "")} for f in fields
-        )
+        def decimal(field: Field, column: Column | None) -> str:
+            if not column or not column.doubtful or (field.decimal and not respelled):
+                return field.decimal
+            return column.decimal({field.decimal, *proved} - {""})
 
-        def decimal(field: Field) -> str:
-            column = columns.get(field.name)
-            if not column or not column.doubtful:
-                return self.mark or field.decimal
-            if not field.decimal:
-                return column.decimal(set().union(*shown.values()), csv_file.which_mark())
-            if respelled:
-                text, numeral = next(iter(column.doubtful.values()))
-                doubt = "and this file's decimal mark is not the one that training had"
-                raise column.error(text, f"{numeral.doubt}, {doubt}. {csv_file.which_mark()}")
-            return field.decimal
-
-        return [f._replace(decimal=decimal(f), missing=(*f.missing, *self.missing)) for f in fields]
+        return [f._replace(decimal=decimal(f, columns.get(f.name))) for f in fields]
 
     def _is_one_cell(self, line: str) -> bool:
         """Whether the line is the name of the only feature, or one of its values."""
@@ -158,11 +139,11 @@ class NewRows:
 
 
 def _is_value(text: str) -> bool:
-    return is_number(text) or read_numeral(text) is not None
+    return isinstance(read_cell(text), float) or read_numeral(text) is not None
 
 
 def _by_name(sheet: Sheet, schema: Schema) -> dict[str, int]:
-    places = places_of([*schema.names, *(field.name for field in schema.labels)], sheet.columns)
+    places = places_of([*schema.names, *schema.label_names], sheet.columns)
     if missing := [repr(name) for name in schema.names if name not in places]:
         raise PuremlpError(
             f"{sheet.name} lacks the column{'s' * (len(missing) > 1)} {some(missing)}, which the "
@@ -175,7 +156,9 @@ def _by_position(
     sheet: Sheet, schema: Schema, label_place: int | None
 ) -> tuple[dict[str, int], list[str]]:
     """The number of columns tells which of the training file's are there. Notes come second."""
-    features, labels = schema.names, [field.name for field in schema.labels]
+    features, labels = schema.names, schema.label_names
+    if label_place is None and sheet.has_header:
+        label_place = places_of(labels, sheet.columns).get(labels[0])
     source, used = schema.source or features, {*labels, *features}
     orders = {
         "the columns of the training file": source,
@@ -193,7 +176,7 @@ def _by_position(
     fitting = {
         what: {name: j for j, name in enumerate(order)}
         for what, order in orders.items()
-        if filled <= len(order) <= len(sheet.blocks[0])  # the last cells may be empty in every row
+        if filled <= len(order) <= len(sheet.texts)  # the last cells may be empty in every row
     }
     if not fitting:
         named = f": {some(features)}" if are_named(features) else ""
@@ -209,7 +192,7 @@ def _by_position(
             read_cell(text) is not None
             and not (match([text], f.values) if f.values else _is_value(text))
             for f in schema.features
-            for text in sheet.blocks[0][places[f.name]].split("\0")[:20]
+            for text in sheet.texts[places[f.name]].split("\0", 20)[:20]
         )
 
     what = min(fitting, key=lambda what: (misfits(fitting[what]), len(fitting[what])))
@@ -225,11 +208,3 @@ def _by_position(
             )
         notes.append(f"The model's columns have no names. By their places, took {some(taken)}.")
     return places, notes
-
-
-def _unseen(field: Field, cells: list[Any]) -> Iterator[str]:
-    known = {None, *(field.values or ())}
-    if field.values is not None and (
-        new := [repr(c) for c in dict.fromkeys(cells) if c not in known]
-    ):
-        yield f"In {field.name!r}, training never saw {some(new)}. That counts as no category."

@@ -10,7 +10,7 @@ from ..core.errors import PuremlpError
 from ..remedies import option
 from .cells import FEW, folded
 from .columns import Column
-from .pixels import brightest_pixel
+from .pixels import SAMPLE, brightest_pixel
 from .table import listing, numbered
 
 LABEL_NAMES = {"label", "labels", "target"}
@@ -18,12 +18,15 @@ LABEL_NAMES_AT_AN_END = {"class", "outcome", "y"}  # in mid-table, these are as 
 MOST_CLASSES = 20  # whole numbers with more different values than this are a quantity
 MOST_CATEGORIES = 250
 
-_ID_NAME = r"(.* )?(id|uuid|guid)|id .*"
+_ID_NAME = r"(.* )?(id|uuid|guid)|id[ \d].*"
 _WORD_IN_ID = r"(.* )?(hum|ac|lip|(pre|un)?pa|a|(in)?val|flu|liqu|sol|(hyb|g)r|b|m|rap|.*o|cov|k)id"
+_NUMBERED = (  # things that are given a number
+    "case|obs|observation|record|subject|participant|respondent|patient|student|cust(omer)?|user|"
+    "emp(loyee)?|member|person|sample|roll|ref|seq|acc(oun)?t|invoice"
+)
 _MAYBE_ID_NAME = (
-    r"(.* )?(no|nr|num|number|code|key)|\w*id|index|idx|row ?\w*|nomor|serial ?\w*|ni[kmps]n?|npm|"
-    r"case|obs|observation|record|subject|participant|respondent|patient|student|customer|user|"
-    r"employee|member|person|sample|roll|sku|ref|s ?no|sn|"
+    rf"(.* )?(no|nr|num|number|code|key)|({_NUMBERED})(no?|num|number)?|\w*id|index|idx|row ?\w*|"
+    r"serial ?\w*|s[lr]?no?|orderno|sku|pk|nomor|ni[kmps]n?|npm|"
 )
 _TOTAL, _AVERAGE = r"(grand )?totals?|sum|jumlah|summe|gesamt", r"average|mean|avg|rata-rata"
 
@@ -39,11 +42,23 @@ class LabelNeeded(PuremlpError):
         self.columns = columns
 
 
-def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None:
-    """Why a network should not see this column, if it should not.
+def dropped(
+    columns: list[Column], has_header: bool, unwanted: list[int], wanted: set[int]
+) -> dict[str, str]:
+    """Why each column that is left out is, by its name."""
+    for j in wanted.intersection(unwanted):
+        raise PuremlpError(f"The column {columns[j].name!r} cannot be both dropped and used.")
+    may_count = len(columns) - len(unwanted) > 2  # of two columns, 1, 2, 3, … is the x of a curve
+    reasons = {
+        column.name: "you asked" if j in unwanted else _why_useless(column, has_header, may_count)
+        for j, column in enumerate(columns)
+        if j not in wanted
+    }
+    return {name: why for name, why in reasons.items() if why}
 
-    With `may_count`, a column with no name that holds 1, 2, 3, … is taken for row numbers.
-    """
+
+def _why_useless(column: Column, has_header: bool, may_count: bool) -> str | None:
+    """With `may_count`, a column with no name that holds 1, 2, 3, … is taken for row numbers."""
     if column.kind == "empty":
         return "it is empty"
     if column.kind == "dates":
@@ -72,7 +87,7 @@ def why_useless(column: Column, has_header: bool, may_count: bool) -> str | None
     if column.kind == "numbers" and column.filled >= FEW and rarely_repeats:
         low, high = min(column.numbers), max(column.numbers)
         numbering = unnamed or (first and low > 100 and low % 100 == 1)  # as in 101, 102, …
-        if numbering and may_count and counts_rows(column):
+        if numbering and may_count and counts_rows(column) and high - low < 1.1 * column.filled:
             return "it numbers the rows"
         close = low >= 100_000 and high - low < min(FEW * column.filled, low / 100)
         if close or (unnamed and first and may_count and low >= 10_000):
@@ -86,12 +101,13 @@ def is_id_name(name: str) -> bool:
 
 
 def counts_rows(column: Column) -> bool:
-    """Whether its numbers leave hardly a gap, and show two more signs of being row numbers."""
+    """Whether its numbers go up in equal steps, or count from 0 or 1 with hardly a gap."""
     numbers = column.numbers
     if not column.whole or len(numbers) < max(FEW, column.filled):
         return False
-    signs = [min(numbers) in (0, 1), column.place == 0, list(numbers) == sorted(numbers)]
-    return sum(signs) >= 2 and max(numbers) - min(numbers) < 1.1 * column.filled
+    counts = min(numbers) in (0, 1) and max(numbers) < 1.1 * column.filled
+    in_order = column.place == 0 or list(numbers) == sorted(numbers)
+    return (counts and in_order) or len({b - a for a, b in pairwise(numbers)}) == 1
 
 
 def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] | None:
@@ -117,11 +133,22 @@ def choose_label(columns: list[Column], has_header: bool) -> tuple[Column, str] 
     return None
 
 
-def are_classes(label: Column, of_images: bool) -> bool:
-    """Whether a label of numbers holds classes: whether they are few and whole."""
-    many_allowed = folded(label.name) in ("label", "class") or of_images
-    few = label.distinct <= (FEW if many_allowed and label.whole else 2)
-    return few or label.has_classes(100 if many_allowed else MOST_CLASSES)
+def task_of(labels: list[Column], categorical: list[int], of_images: bool) -> str:
+    """A classification if the labels are words, or whole numbers that are few."""
+
+    def are_classes(label: Column) -> bool:
+        many_allowed = folded(label.name) in ("label", "class") or of_images
+        few = label.distinct <= (FEW if many_allowed and label.whole else 2)
+        return few or label.has_classes(100 if many_allowed else MOST_CLASSES)
+
+    words = [c.name for c in labels if c.place in categorical or not c.is_numeric]
+    amounts = [c.name for c in labels if c.name not in words and not are_classes(c)]
+    if words and amounts:
+        raise PuremlpError(
+            f"The label {words[0]!r} holds classes and {amounts[0]!r} holds amounts. "
+            "Train a model for each."
+        )
+    return "regression" if amounts else "classification"
 
 
 def are_pixels(columns: list[Column]) -> bool:
@@ -129,27 +156,39 @@ def are_pixels(columns: list[Column]) -> bool:
     return numbers and bool(brightest_pixel([*zip(*(column.sample for column in columns))]))
 
 
-def ends_in_totals(columns: list[Column]) -> bool:
-    """Whether the last row is proved to sum up the others. A word among words is no proof."""
-    words = {c: folded(str(c.last)).rstrip(":") for c in columns if c.words.get(str(c.last)) == 1}
+def count_totals(columns: list[Column]) -> int:
+    """How many of the last two rows are proved to sum up, or average, those above them."""
+    for count in (2, 1) if len(columns[0].tail) > 1 else ():
+        if all(_sums_up(columns, count, row) for row in range(-count, 0)):
+            return count
+    return 0
+
+
+def _sums_up(columns: list[Column], count: int, row: int) -> bool:
+    """Whether this one of the last `count` rows does. A word among words is no proof."""
+    cells = {column: column.tail[row] for column in columns if column.tail[row] is not None}
+    words = {c: folded(str(cells[c])).rstrip(":") for c in cells if c.words.get(str(cells[c])) == 1}
     total, average = ([c for c in words if re.fullmatch(p, words[c])] for p in (_TOTAL, _AVERAGE))
     sums, means = [], []
-    for c in columns:
-        if isinstance(c.last, float) and c.last and c.filled > 2:
-            rest, decimals = c.total - c.last, len(f"{c.last:.10g}".partition(".")[2])
-            adds_up = math.isclose(rest, c.last, rel_tol=0 if c.whole else 1e-4)
-            sums.append(adds_up and bool(total or (c.filled > 5 and abs(c.last) > 2)))  # not bits
-            error = abs(rest / (c.filled - 1) - c.last)
-            means.append(error <= (0.5 * 10**-decimals if decimals else 0))
-    if any(c.kind == "numbers" for c in total + average) or (total and any(sums)):
+    for column, cell in cells.items():
+        below = [number for number in column.tail[-count:] if isinstance(number, float)]
+        rest, rows = column.total - sum(below), column.filled - len(below)
+        if isinstance(cell, float) and cell and rows > 1:
+            adds_up = math.isclose(rest, cell, rel_tol=0 if column.whole else 1e-4)
+            sums.append(adds_up and bool(total or (rows > 4 and abs(cell) > 2)))  # not bits
+            decimals = len(f"{cell:.10g}".partition(".")[2])
+            means.append(abs(rest / rows - cell) <= (0.5 * 10**-decimals if decimals else 0))
+    if any(column.kind == "numbers" for column in total + average) or (total and any(sums)):
         return True
     if average and 2 * sum(means) > len(means):
         return True
-    return sum(sums) >= max(1 if any(c.last is None for c in columns) else 2, len(sums) / 2)
+    return sum(sums) >= max(2, len(sums) / 2) or sum(sums) == len(cells) > 0
 
 
 def tells_label(feature: Sequence[Any], label: Sequence[Any]) -> bool:
     """Whether a feature is the label under another name: in other words, or in another unit."""
+    if len(label) > SAMPLE and len({*zip(feature[:SAMPLE], label)}) > len({*label[:SAMPLE]}) * 2:
+        return False  # as most features soon show
     pairs = [(x, y) for x, y in zip(feature, label) if x is not None]
     distinct = set(pairs)
     xs, ys = {x for x, _ in distinct}, {y for _, y in distinct}

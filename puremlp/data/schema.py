@@ -2,15 +2,28 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from .. import limits
 from ..core.errors import PuremlpError
-from .cells import TRUTHS, Category, Cell, as_text, folded, match, read_cell, read_numeral, unit_key
-from .table import Table, are_named, places_of
+from ..text import counted, some
+from .cells import (
+    DOUBTFUL,
+    TRUTHS,
+    Category,
+    Cell,
+    as_text,
+    folded,
+    is_nines,
+    match,
+    read_cell,
+    read_numeral,
+    unit_key,
+)
+from .table import Table
 
-DOUBTFUL = r"[-+]?[1-9]\d{0,2}\.\d{3}"  # float() reads these, but the point may set off thousands
-NINES = r"-?9{3,}(\.9+)?|-?99\.9+"  # what instruments and surveys write for "no reading"
 COUNTS_AS_MISSING = "It counts as missing"
 
 
@@ -40,34 +53,30 @@ class Field(NamedTuple):
         if self.values is None and not self.missing and all_finite(raws):
             return list(raws)
         cells = meanings(table, j, raws, self.missing)
+        plain = all_finite(filter(None, cells.values()))
         if self.values is not None:
-            words = [r for r, cell in cells.items() if cell is not None or r in self.values]
-            known = match(words, self.values)  # a value such as NA is no gap
+            own = set(self.values)  # a value such as NA is no gap
+            words = [raw for raw, cell in cells.items() if cell is not None or raw in own]
+            known = match(words, self.values)
             cells |= {raw: Category(known.get(raw, as_text(raw))) for raw in words}
-            return list(map(cells.__getitem__, raws))
-        marked, plain = set(map(read_cell, self.missing)), self.decimal != "," and self.unit != "%"
-        for raw, cell in cells.items():
-            if cell is not None and not (plain and isinstance(cell, float) and math.isfinite(cell)):
+        elif self.decimal == "," or self.unit == "%" or not plain:
+            marked = set(map(read_cell, self.missing))
+            for raw in (raw for raw, cell in cells.items() if cell is not None):
                 try:
-                    number = self._number(
-                        raw, read_cell(str(raw)) if isinstance(raw, str) else cell
-                    )
+                    cells[raw] = None if (n := self._number(raw, cells[raw])) in marked else n
                 except PuremlpError as error:
                     raise error_at(table, j, raw, f"{error}. {advice}".strip()) from None
-                cells[raw] = None if number in marked else number
         return list(map(cells.__getitem__, raws))
 
     def _number(self, raw: Any, cell: Cell) -> float:
-        if isinstance(cell, float) and not (isinstance(raw, str) and re.fullmatch(DOUBTFUL, raw)):
-            number, unit = cell, ""
-        elif numeral := read_numeral(raw):
-            if numeral.doubt and not self.decimal and "," in raw:
-                raise PuremlpError(numeral.doubt)
-            number, unit = numeral.value(self.decimal or "."), numeral.unit
-        elif folded(raw) in TRUTHS:
-            number, unit = TRUTHS[folded(raw)], ""
-        else:
-            raise PuremlpError("stands in a column of numbers")
+        number, unit = read_cell(str(raw)) if isinstance(cell, Category) else cell, ""
+        if not isinstance(number, float) or (isinstance(raw, str) and DOUBTFUL.fullmatch(raw)):
+            if numeral := read_numeral(raw):
+                if not self.decimal and "," in raw and numeral.doubt:
+                    raise PuremlpError(numeral.doubt)
+                number, unit = numeral.value(self.decimal or "."), numeral.unit
+            elif (number := TRUTHS.get(folded(raw))) is None:
+                raise PuremlpError("stands in a column of numbers")
         if math.isinf(number):
             raise PuremlpError("is infinity, from which a network can learn nothing")
         if self.unit == "%" and not unit and isinstance(raw, str) and abs(number) > 1:
@@ -78,16 +87,21 @@ class Field(NamedTuple):
         return number
 
     def read_new(self, table: Table, j: int, advice: str = "") -> tuple[list[Any], list[str]]:
-        """As `read`, with notes on any value that is far from those in training."""
-        cells, (low, high), notes = self.read(table, j, advice), self.usual, dict[str, str]()
-        for n, cell in enumerate(cells if self.values is None and low > -math.inf else ()):
-            if cell is not None and not low <= cell <= high:
-                verdict = "Check its unit"
-                if self.screened and re.fullmatch(NINES, as_text(float(cell))):
-                    cells[n], verdict = None, COUNTS_AS_MISSING
-                if verdict not in notes:
-                    far = f"{table.where(n, j)}: {cell:g} is far from the values in training"
-                    notes[verdict] = f"{far}. {verdict}."
+        """As `read`, with notes on any value that is unlike those in training."""
+        cells = self.read(table, j, advice)
+        if self.values is not None:
+            known = {None, *self.values}
+            new = some([repr(cell) for cell in dict.fromkeys(cells) if cell not in known])
+            note = f"In {self.name!r}, training never saw {new}. That counts as no category."
+            return cells, [note] if new else []
+        (low, high), notes = self.usual, dict[str, str]()
+        outside = [n for n, v in enumerate(cells) if v is not None and not low <= v <= high]
+        for n in outside:
+            far = f"{table.where(n, j)}: {cells[n]:g} is far from the values in training"
+            verdict = "Check its unit"
+            if self.screened and abs(cells[n]) > 99 and is_nines(cells[n]):
+                cells[n], verdict = None, COUNTS_AS_MISSING
+            notes.setdefault(verdict, f"{far}. {verdict}.")
         return cells, list(notes.values())
 
 
@@ -104,37 +118,31 @@ class Schema(NamedTuple):
     def names(self) -> list[str]:
         return [field.name for field in self.features]
 
-    def places(self, names: list[str], width: int) -> list[int]:
-        """Where each feature stands in rows from Python: by name, where both sides have names."""
-        wanted = self.names
-        if names == wanted:
-            return list(range(width))
-        if are_named(wanted) and are_named(names):
-            found = places_of(wanted, names)
-            for name in (name for name in wanted if name not in found):
-                raise PuremlpError(f"The model needs a column {name!r}, and there is none.")
-            return list(found.values())
-        if width != len(wanted):
-            raise PuremlpError(
-                f"The model was trained on {len(wanted)} features, but these rows have {width}."
-            )
-        counting = [*map(str, range(width))]  # pandas' names for columns that have none
-        ours, theirs = (side if are_named(side) else counting for side in (wanted, names))
-        found = places_of(ours, theirs)
-        return list(found.values() if len(found) == width else range(width))
+    @property
+    def label_names(self) -> list[str]:
+        return [field.name for field in self.labels]
 
-    def require_alike(self, other: "Schema", places: list[int]) -> None:
-        """Refuse rows that `read_csv` read in another way than it read the training file."""
-        for ours, theirs in zip(self.features, map(other.features.__getitem__, places)):
-            units = {unit_key(field.unit) for field in (ours, theirs) if field.unit}
-            if len(units) > 1 or (ours.decimal == "," and theirs.name in other.assumed):
-                raise PuremlpError(
-                    f"read_csv read {ours.name!r} with another unit or decimal mark than it had in "
-                    "training. Read new rows with X, y = model.read(path)."
-                )
+    def rows(self, columns: list[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+        """The features' cells, as rows that know this schema."""
+        count = len(columns[0])
+        rows: Iterator[FileRow | ByteRow] = map(FileRow, zip(*columns))
+        if len(packed := [cells for cells in columns if isinstance(cells, bytes)]) == len(columns):
+            pixels = b"".join(packed)
+            rows = (ByteRow(pixels[n::count]) for n in range(count))
+        else:
+            limits.require_within(limits.CELLS, count * len(columns), "cells", "Use fewer rows.")
+        for row in rows:
+            row.schema = self
+            yield row
+
+    def gap_notes(self, columns: list[Sequence[Any]]) -> Iterator[str]:
+        lists = {name: cells for name, cells in zip(self.names, columns) if isinstance(cells, list)}
+        if gaps := {name: count for name in lists if (count := lists[name].count(None))}:
+            where = some([f"{count:,} in {name!r}" for name, count in gaps.items()])
+            yield f"{counted(sum(gaps.values()), 'missing cell')} to fill in: {where}."
 
 
-class Row(list[Any]):
+class FileRow(list[Any]):
     """One record of a file. It knows its `schema`, so its names survive slicing and shuffling."""
 
     __slots__ = ("schema",)
@@ -142,16 +150,16 @@ class Row(list[Any]):
 
 
 class ByteRow(bytes):
-    """A `Row` of whole numbers from 0 to 255, such as pixels, in an eighth of the memory."""
+    """A `FileRow` of whole numbers from 0 to 255, such as pixels, in an eighth of the memory."""
 
     schema: Schema
 
 
 def meanings(table: Table, j: int, raws: Sequence[Any], missing: Iterable[str]) -> dict[Any, Cell]:
     """What `read_cell` makes of each different cell, or None if it is a mark of `missing`."""
-    cells: dict[Any, Cell] = {}
+    cells: dict[Any, Any] = {}
     try:
-        cells = {raw: read_cell(raw) for raw in dict.fromkeys(raws)}
+        cells = _read_each(dict.fromkeys(raws))
     except (PuremlpError, TypeError):  # some cell is a date, a list or the like: find it
         for n, raw in enumerate(raws):
             try:
@@ -163,6 +171,13 @@ def meanings(table: Table, j: int, raws: Sequence[Any], missing: Iterable[str]) 
             if (folded(cell) if isinstance(cell, str) else cell) in marks:
                 cells[raw] = None
     return cells
+
+
+def _read_each(raws: dict[Any, Any]) -> dict[Any, Cell]:
+    with suppress(ValueError):  # a quick way through the commonest column
+        if {*map(type, raws)} == {str} and not re.search("[_nN]", "".join(raws)):  # not 1_2 or NaN
+            return dict(zip(raws, map(float, raws)))
+    return {raw: read_cell(raw) for raw in raws}
 
 
 def error_at(table: Table, j: int, raw: Any, complaint: str) -> PuremlpError:

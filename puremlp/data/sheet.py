@@ -1,65 +1,43 @@
 """From a file's text to its cells: the separator, the titles, the header and the rows."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import chain, compress, islice, pairwise
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import compress, islice, pairwise
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, NamedTuple
 
 from .. import limits
 from ..core.errors import PuremlpError
 from ..remedies import option
 from ..text import counted, some
 from .cells import folded, is_number, read_cell, read_numeral
-from .files import FilePath, open_bytes, peek
+from .files import FilePath, read_lines
 from .pixels import FEWEST_PIXELS
 from .table import names_from, numbered
 
-T = TypeVar("T")
 Line = tuple[int, list[str]]  # where in the file a row starts, and its cells
-HasHeader = Callable[[list[list[str]]], bool | None]  # from the first rows; None if in doubt
 
 HEAD = 200  # the lines from which the table's layout is worked out
 BLOCK = 100_000  # cells that are held as separate strings at a time
 TABS, SPACES, NOTHING = "\t\t", " ", "\x1f"  # a run of tabs, a run of spaces, a single column
 SEPARATORS = ["\t", TABS, ";", "|", ",", SPACES]  # where two fit equally well, the first wins
-NOT_TABLES = {
-    rb"PK\x03\x04": "a spreadsheet workbook or a zip archive. Save the sheet as CSV, or unpack it",
-    rb"\xd0\xcf\x11\xe0": "a spreadsheet workbook. Save the sheet as CSV",
-    rb"PAR1": "a Parquet file. Save the table as CSV",
-    rb"\0\0[\x08-\x0e]": "an IDX file, not a table. read_idx opens those",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0": "a picture, not a table",
-    rb"%PDF-": "a PDF document, not a table",
-    rb"(?i)(\s*%[^\n]*\n)*\s*@relation\s": "an ARFF file. Delete its lines down to @data",
-    rb"(?!\xff\xfe|\xfe\xff).{0,500}[\x01-\x06]": "a binary file, not a table",
-}
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """A file's table, as text. Each column is a few long strings, which take little memory."""
+class Sheet(NamedTuple):
+    """A file's table, as text."""
 
     name: str
-    columns: list[str]
+    columns: list[str]  # their names; columns at the end that are empty have none
     has_header: bool
     separator: str
-    blocks: list[list[str]]  # for each block of rows, each column's cells with NUL between them
+    texts: list[str]  # each column's cells with NUL between them, which takes little memory
     lines: list[int]  # where in the file each row starts
-    notes: tuple[str, ...]
-    kept: list[bool] | None = None  # which of the blocks' rows are still in the table
+    notes: list[str]
 
     def column(self, j: int) -> list[str]:
-        cells = "\0".join([block[j] for block in self.blocks]).split("\0")
-        return cells if self.kept is None else list(compress(cells, self.kept))
-
-    def has_marks(self, j: int) -> bool:
-        """Whether there is a point or a comma in the column."""
-        return any("." in block[j] or "," in block[j] for block in self.blocks)
+        return self.texts[j].split("\0")
 
     def where(self, n: int, j: int) -> str:
         name = f" ({self.columns[j]!r})" if self.columns[j] != numbered(j) else ""
@@ -70,70 +48,62 @@ class Sheet:
         stays = [n not in rows for n in range(len(self.lines))]
         if not any(stays):
             raise PuremlpError(f"{self.name} has nothing but rows {why}.")
-        flags = iter(stays)
-        kept = stays if self.kept is None else [was and next(flags) for was in self.kept]
-        note = _left_out([self.lines[n] for n in sorted(rows)], why)
-        lines = list(compress(self.lines, stays))
-        return replace(self, lines=lines, notes=(*self.notes, note), kept=kept)
+        return self._replace(
+            texts=["\0".join(compress(text.split("\0"), stays)) for text in self.texts],
+            lines=list(compress(self.lines, stays)),
+            notes=[*self.notes, _left_out([self.lines[n] for n in rows], why)],
+        )
 
 
 def read_sheet(
     path: FilePath,
     encoding: str,
-    has_header: HasHeader,
+    has_header: Callable[[list[list[str]]], bool | None],
     is_one_cell: Callable[[str], bool] = lambda line: False,
-    keep_empty: bool = False,
+    every_row: bool = False,
 ) -> Sheet:
-    """The table in a file. With `keep_empty`, a row of empty cells counts unless it is at the end.
+    """The table in a file. With `every_row`, even an empty row counts, unless it is at the end.
 
-    `is_one_cell` tells from the first line that there is a single column.
+    `has_header` judges the first rows, and `is_one_cell` the first line: is there a single column?
     """
-    with open_bytes(path) as file, closing(_lines(file, Path(path).name, encoding)) as lines:
-        name = Path(path).name
-        opening = _head(lines, lambda line: line.strip().strip(' \t,;|"'))
-        if not (text := [line for line in opening if line.strip().strip(' \t,;|"')]):
-            raise PuremlpError(f"{name} is empty.")
-        separator = NOTHING if is_one_cell(text[0].strip().strip('"')) else _separator(text)
-        rows = _rows(chain(opening, lines), separator, name)
-        everything = _head(rows, lambda row: _filled(row[1]))
-        if not (head := [row for row in everything if _filled(row[1])]):
-            raise PuremlpError(f"{name} is empty.")
-        table = [c for _, c in head if not c[0].startswith("#")] or [c for _, c in head]
-        width = _usual_width(table) or 1
-        limits.require_within(limits.COLUMNS, width, f"columns in {name}")
+    lines, name = read_lines(path, encoding), Path(path).name
+    opening = [*islice((line for line in lines if line.strip().strip(' \t,;|"')), HEAD)]
+    one_column = not opening or is_one_cell(opening[0].strip().strip('"'))
+    separator = NOTHING if one_column else _separator(opening)
+    head = dict(islice((row for row in _rows(lines, separator, name) if _filled(row[1])), HEAD))
+    if not opening or not head:
+        raise PuremlpError(f"{name} is empty.")
+    width = _usual_width([c for c in head.values() if not c[0].startswith("#")] or head.values())
+    limits.require_within(limits.COLUMNS, width, f"columns in {name}")
 
-        titles = _count_titles([cells for _, cells in head], width)
-        above, head = head[:titles], head[titles:]
-        if separator != "," and _lacks_index_name([cells for _, cells in head], width):
-            head[0][1].insert(0, "")
-        needed = max(_filled(cells[:width]) for _, cells in head)
-        first = [cells for _, cells in _even(head, width, needed, separator, name)]
-        first = [[cell.strip() for cell in cells] for cells in first]
-        headers = _count_headers(first, has_header(first), name, [line for line, _ in head])
-        # Of two header rows, the one with more different names may be the second.
-        top = max(first[:headers], key=lambda row: len(set(row) - {""}), default=[""] * width)
-        header = [top[0].removeprefix("# "), *top[1:]]
+    titles = {line: head.pop(line) for line in [*head][: _count_titles([*head.values()], width)]}
+    if separator != "," and _lacks_index_name([*head.values()], width):
+        head[min(head)].insert(0, "")
+    least = max(_filled(cells[:width]) for cells in head.values())
+    evened = _even(head.items(), width, least, separator, name)
+    first = [[*map(str.strip, cells)] for _, cells in evened]
+    headers = dict(zip(head, first[: _count_headers(first, has_header(first), name, [*head])]))
+    if every_row and not headers:  # with no header below it, `red,,` is a row with gaps
+        titles = {line: cells for line, cells in titles.items() if len(cells) != width}
+    # Of two header rows, the one with more different names may be the second.
+    header = max(headers.values(), key=lambda row: len(set(row) - {""}), default=[""] * width)
 
-        start = max((line for line, _ in above + head[:headers]), default=0)
-        body = _filled_rows(chain((r for r in everything if r[0] > start), rows), width, keep_empty)
-        again = first[0] if headers and width > 1 and not all(map(is_number, first[0])) else []
-        most = limits.PIXELS if _may_be_pixels(first[headers:]) else limits.CELLS
-        blocks, numbers, repeats = _stored(_even(body, width, needed, separator, name), again, most)
-    if not numbers:
-        raise PuremlpError(f"{name} has a header, but no rows under it.")
-    while width > 1 and not header[width - 1] and not any(b[width - 1].strip("\0") for b in blocks):
+    start = max([*titles, *headers], default=0)
+    body = _body(_rows(lines, separator, name), start, width if every_row else 0)
+    pixels = width > FEWEST_PIXELS and all(len(cell) <= 3 for cell in first[-1][1:-1])
+    most = limits.PIXELS if pixels else limits.CELLS
+    texts, kept, repeats = _stored(_even(body, width, least, separator, name), header, most, name)
+    while width > 1 and not header[width - 1] and not texts[width - 1].strip("\0"):
         width -= 1  # a separator at the end of each line
+
     notes = []
-    if above:
-        last = f" to {above[-1][0]}" if titles > 1 else ""
-        notes.append(f"Skipped line {above[0][0]}{last}, above the table.")
-    if (
-        repeats := [line for (line, _), row in zip(head, first[:headers]) if row is not top]
-        + repeats
-    ):
+    if titles:
+        span = f"{min(titles)} to {max(titles)}" if len(titles) > 1 else min(titles)
+        notes.append(f"Skipped line {span}, above the table.")
+    if repeats := [line for line, row in headers.items() if row is not header] + repeats:
         notes.append(_left_out(repeats, "with a second header"))
-    names = names_from(header[:width])
-    return Sheet(name, names, headers > 0, separator, blocks, numbers, tuple(notes))
+    names = names_from([header[0].removeprefix("# "), *header[1:width]])
+    return Sheet(name, names, bool(headers), separator, texts, kept, notes)
 
 
 def looks_like_header(rows: list[list[str]], names: Collection[str] = ()) -> bool | None:
@@ -141,41 +111,47 @@ def looks_like_header(rows: list[list[str]], names: Collection[str] = ()) -> boo
 
     One of the expected `names` in that row settles it.
     """
-    first, body = rows[0], [row for row in rows if row != rows[0]]
+    first, wordy = rows[0], not any(map(is_number, rows[0]))
+    body = [row for row in rows if row != first and not (wordy and _same_words(row, first))]
     if not body:
-        return not any(map(is_number, first))
+        return wordy
     kinds = [_compare(top, column) for top, column in zip(first, zip(*body))]
-    if any(folded(top) in names and kind != "recurs" for top, kind in zip(first, kinds)):
+    signs, named = Counter(kinds), zip(map(folded, first), kinds)
+    if signs["word over numbers"] >= max(signs["number"], 1) or _numbers_are_names(first, body):
         return True
-    signs = Counter(kinds)
-    odd, alike = signs["new word"] + signs["far number"], signs["number"] + signs["recurs"]
-    if _numbers_are_names(first, body) or signs["word over numbers"] >= max(signs["number"], 1):
+    if any(name in names and kind != "recurs" for name, kind in named):
         return True
-    if signs["word over numbers"] or not odd:
-        return not alike
-    if signs["new word"] and not signs["number"] and odd >= alike:
-        return True
-    return None if odd >= alike or (kinds[-1] == "new word" and alike <= 3) else False
+    alike, odd = signs["number"] + signs["recurs"], signs["new word"] + signs["far number"]
+    if signs["number"] or signs["far number"]:
+        if signs["new word"] and not alike:
+            return True
+    elif not signs["recurs"] or signs["new word"] > signs["recurs"]:
+        return True if len(body) == len(rows) - 1 else None  # it might be a row that has copies
+    else:
+        odd += signs["word"]
+    return None if odd >= alike or "new word" in (kinds[0], kinds[-1]) else False
 
 
 def _compare(top: str, column: Iterable[str]) -> str:
     """How a cell stands to the cells below it."""
-    below = Counter(text for text in column if read_cell(text) is not None)
     if read_cell(top) is None:
         return "nothing"
-    if folded(top) in map(folded, below):
+    below = Counter(column)
+    if top in below or folded(top) in map(folded, below):
         return "number" if is_number(top) else "recurs"
-    numerals = {text: n for text in below if (n := read_numeral(text))}
+    below = Counter({text: n for text, n in below.items() if read_cell(text) is not None})
+    numerals = {text: numeral for text in below if (numeral := read_numeral(text))}
     if 2 * sum(below[text] for text in numerals) <= below.total():
-        return "new word" if 2 * len(below) <= below.total() > 3 else "word"
+        seldom_new = 20 * [*below.values()].count(1) <= below.total() > 3
+        return "new word" if seldom_new else "word"
     numeral = read_numeral(top)
     if not numeral or (numeral.lettered and not any(n.lettered for n in numerals.values())):
         return "number" if is_number(top) and not numeral else "word over numbers"
     values = [value for n in numerals.values() for value in n.readings.values()]
     reach = 2 * (max(values) - min(values))
     near = any(min(values) - reach <= v <= max(values) + reach for v in numeral.readings.values())
-    telling = len(numerals) >= 5 or not any(n.digits.isdigit() for n in numerals.values())
-    return "far number" if telling and numeral.digits.isdigit() and not near else "number"
+    telling = len(numerals) >= 5 or (top.isdigit() and not any(map(str.isdigit, numerals)))
+    return "far number" if telling and not near else "number"
 
 
 def _numbers_are_names(first: list[str], body: list[list[str]]) -> bool:
@@ -198,19 +174,19 @@ def _numbers_are_names(first: list[str], body: list[list[str]]) -> bool:
 def _count_headers(rows: list[list[str]], header: bool | None, name: str, lines: list[int]) -> int:
     """0, 1, or 2 where a row of units or of more names stands under the header."""
     if header is None:
+        again = any(_same_words(row, rows[0]) for row in rows[1:])
         raise PuremlpError(
-            f"{name}, line {lines[0]} could be a header or a row of data. Say which, with "
-            f"{option('header', True)} or {option('header', False)}."
+            f"{name}, line {lines[0]} could be a header{' that comes again' * again} or a row of "
+            f"data. Say which, with {option('header', True)} or {option('header', False)}."
         )
-    if not header or len(rows) < 5 or any(map(is_number, rows[1])) or rows[1] == rows[0]:
+    if not header or len(rows) < 5 or len(rows[1]) == 1 or any(map(is_number, rows[1])):
         return int(header)
     signs = Counter(_compare(top, column) for top, column in zip(rows[1], zip(*rows[2:])))
-    odd = signs["word over numbers"] + signs["new word"]
-    if signs["recurs"] or signs["number"] or not odd or len(rows[1]) == 1:
+    if signs["recurs"] or signs["number"] or rows[1] == rows[0]:
         return 1
     if signs["word over numbers"] >= (1 if signs["nothing"] else 2):
         return 2
-    if odd == len(rows[1]):
+    if signs["word over numbers"] + signs["new word"] == len(rows[1]):
         raise PuremlpError(
             f"{name}, line {lines[1]} looks like a second header row. Delete it or, if it is data, "
             "move it further down."
@@ -218,44 +194,9 @@ def _count_headers(rows: list[list[str]], header: bool | None, name: str, lines:
     return 1
 
 
-def _lines(file: BinaryIO, name: str, encoding: str) -> Generator[str, None, None]:
-    """The file's lines as text, each with its line end."""
-    start = peek(file, 50_000)
-    for pattern, kind in NOT_TABLES.items():
-        if re.match(pattern, start, re.DOTALL):
-            raise PuremlpError(f"{name} is {kind}.")
-    try:
-        with io.TextIOWrapper(file, encoding, newline="") as text:
-            for n in range(1, 2 * limits.ROWS + 4):  # leaves room for a blank line after each row
-                if not (line := text.readline(limits.LINE_LENGTH + 1)):
-                    return
-                if "\0" in line:  # as every line of UTF-16 has
-                    if n == 1:
-                        raise UnicodeError
-                    raise PuremlpError(f"{name}, line {n} holds a NUL byte, which is not text.")
-                if len(line) > limits.LINE_LENGTH:
-                    raise PuremlpError(
-                        f"{name}, line {n} is past the limit of {limits.LINE_LENGTH:,} characters."
-                    )
-                yield line.lstrip("\ufeff")
-    except UnicodeError:
-        raise PuremlpError(
-            f"{name} is not {encoding.upper()} text. Save it as CSV UTF-8, or name its encoding: "
-            f"{option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}, for example."
-        ) from None
-    except LookupError:
-        raise PuremlpError(f"There is no encoding {encoding!r}. Try cp1252 or utf-16.") from None
-    raise PuremlpError(f"{name} has too many lines: the limit is {limits.ROWS:,} rows.")
-
-
-def _head(items: Iterator[T], counts: Callable[[T], object]) -> list[T]:
-    """The items up to the last of the first HEAD that count."""
-    taken, left = [], HEAD
-    for item in items:
-        taken.append(item)
-        if not (left := left - bool(counts(item))):
-            break
-    return taken
+def _same_words(row: list[str], other: list[str]) -> bool:
+    """Whether two rows hold the same cells, in any order and any case."""
+    return sorted(map(str.lower, map(str.strip, row))) == sorted(map(str.lower, other))
 
 
 def _separator(lines: list[str]) -> str:
@@ -281,11 +222,11 @@ def _separator(lines: list[str]) -> str:
 def _fit(lines: list[str], separator: str) -> tuple[float, float]:
     """The share of rows that have the usual width, and the share of their text that is numbers."""
     try:
-        rows = [cells for cells in _cut(lines, separator) if _filled(cells)]
-    except csv.Error:
+        rows = [cells for _, cells in _rows(lines, separator, "", strict=False) if _filled(cells)]
+    except PuremlpError:
         return 0.0, 0.0
     width = _usual_width(rows)
-    even = [cells for cells in rows if len(cells) == width]
+    even = [cells for cells in rows if len(cells) == width > 1]
     if 3 * len(even) <= len(rows) - 3 or not even:  # a few titles may stand above a short table
         return 0.0, 0.0
     texts = Counter(text.strip() for cells in even[-20:] for text in cells)
@@ -294,39 +235,31 @@ def _fit(lines: list[str], separator: str) -> tuple[float, float]:
     return len(even) / len(rows), numbers / sum(lengths.values())
 
 
-def _cut(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
-    rows = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=strict)
-    return (list(filter(None, cells)) for cells in rows) if separator == TABS else rows
+def _rows(lines: list[str], separator: str, name: str, strict: bool = True) -> Iterator[Line]:
+    """The lines cut into cells. With `strict`, a quote that spans lines must be well formed."""
 
+    def reader(lines: Iterable[str], strict: bool) -> Any:
+        if separator == SPACES:
+            lines = (line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
+        return csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=strict)
 
-def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Line]:
-    taken: list[str] = []  # the lines of the row being read: several, if a quoted cell has breaks
-
-    def taking() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
-
-    line = 1
+    rows, done = reader(lines, strict=False), 0
     try:
-        for cells in _cut(taking(), separator):
-            if len(taken) > 1:  # a quote that was never meant to open would swallow rows unseen
-                list(_cut(taken, separator, strict=True))
-            yield line, cells
-            line += len(taken)
-            taken.clear()
+        for cells in rows:
+            if strict and rows.line_num > done + 1:  # or a stray quote would swallow rows unseen
+                list(reader(lines[done : rows.line_num], strict=True))
+            yield done + 1, list(filter(None, cells)) if separator == TABS else cells
+            done = rows.line_num
     except csv.Error:
         raise PuremlpError(
-            f"{name}, line {line}: a cell opens a quote that is not closed, or is far too long."
+            f"{name}, line {done + 1}: a cell opens a quote that is not closed, or is far too long."
         ) from None
 
 
 def _usual_width(rows: Iterable[list[str]]) -> int:
-    """The commonest number of cells above 1; of equally common ones, the largest."""
+    """The commonest number of cells above 1, if any; of equally common ones, the largest."""
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def _filled(cells: list[str]) -> int:
@@ -360,15 +293,16 @@ def _lacks_index_name(rows: list[list[str]], width: int) -> bool:
     )
 
 
-def _filled_rows(rows: Iterable[Line], width: int, keep_empty: bool) -> Iterator[Line]:
-    """The rows that hold anything and, if wanted, the empty ones among them."""
+def _body(rows: Iterable[Line], start: int, width: int) -> Iterator[Line]:
+    """The rows after line `start` that hold anything and, given a `width`, empty ones between."""
     empty: list[int] = []
-    for line, cells in rows:
+    for line, cells in (row for row in rows if row[0] > start):
         if any(map(str.strip, cells)):
-            yield from ((n, [""] * width) for n in empty)
-            empty.clear()
+            if empty:
+                yield from ((n, [""] * width) for n in empty)
+                empty.clear()
             yield line, cells
-        elif keep_empty and (len(cells) > 1 or width == 1):  # else it is a blank line, not a row
+        elif width and (len(cells) > 1 or width == 1):  # else it is a blank line, not a row
             empty.append(line)
 
 
@@ -390,35 +324,33 @@ def _even(
         yield line, cells
 
 
-def _may_be_pixels(rows: list[list[str]]) -> bool:
-    """Whether the rows would be stored as bytes, so that more of them fit in memory."""
-    return all(len(row) > FEWEST_PIXELS and max(map(len, row[1:-1])) <= 3 for row in rows)
-
-
 def _stored(
-    rows: Iterator[Line], header: list[str], most_cells: int
-) -> tuple[list[list[str]], list[int], list[int]]:
-    """The blocks of a sheet, the lines of their rows, and the lines that repeat the header."""
-    blocks: list[list[str]] = []
-    lines, repeats = [], []
-    for first in rows:
-        block = []
-        for line, cells in chain([first], islice(rows, BLOCK // len(first[1]))):
-            if header and cells[0].strip() == header[0] and [*map(str.strip, cells)] == header:
+    rows: Iterator[Line], header: list[str], most_cells: int, name: str
+) -> tuple[list[str], list[int], list[int]]:
+    """A sheet's `texts` and `lines`, and the lines that only repeat the header."""
+    names, blocks, lines, repeats = [*map(folded, header)], [], list[int](), []
+    telling = len(header) > 1 and any(text and not is_number(text) for text in header)
+    starts = {text.lower() for text in header if telling}  # a quick test, for every row
+    while block := dict(islice(rows, BLOCK // len(header))):
+        for line, cells in [*block.items()]:
+            if cells[0].strip().lower() in starts and _same_words(cells, header):
+                if [*map(folded, cells)] != names:
+                    raise PuremlpError(f"{name}, line {line} is a second header, in another order.")
                 repeats.append(line)
-            else:
-                lines.append(line)
-                block.append(cells)
-        if len(lines) > limits.ROWS or len(lines) * len(first[1]) > most_cells:
+                del block[line]
+        lines += block
+        if len(lines) > limits.ROWS or len(lines) * len(header) > most_cells:
             raise PuremlpError(
-                f"The table is past the limit of {limits.ROWS:,} rows or {most_cells:,} cells. "
+                f"{name} is past the limit of {limits.ROWS:,} rows or {most_cells:,} cells. "
                 "Use a part of it."
             )
         if block:
-            blocks.append(["\0".join(map(str.strip, column)) for column in zip(*block)])
-    return blocks, lines, repeats
+            blocks.append(["\0".join(map(str.strip, column)) for column in zip(*block.values())])
+    if not lines:
+        raise PuremlpError(f"{name} has a header, but no rows under it.")
+    return [*map("\0".join, zip(*blocks))], lines, repeats
 
 
 def _left_out(lines: list[int], why: str) -> str:
-    where = "line" + "s" * (len(lines) > 1) + " " + some([*map(str, lines)])
+    where = "line" + "s" * (len(lines) > 1) + " " + some([*map(str, sorted(lines))])
     return f"Left out {counted(len(lines), 'row')} {why}: {where}."

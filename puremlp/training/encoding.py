@@ -4,16 +4,18 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .. import limits
 from ..core.errors import PuremlpError
 from ..core.shapes import Vector
-from ..data.cells import folded, read_cell
-from ..data.columns import Column, Learned, screened, wild_values
+from ..data.cells import folded, read_cell, unit_key
+from ..data.columns import Column, Learned
 from ..data.pixels import FEWEST_PIXELS, SAMPLE, brightest_pixel, scaled_pixels
 from ..data.schema import COUNTS_AS_MISSING, Field, Schema, all_finite
-from ..data.table import Labels, Rows, are_named, find, numbered
+from ..data.table import Labels, Rows, are_named, find, numbered, places_of
+from ..data.wild import screened, wild_values
 from .inputs import Row, as_rows, schema_of
 
 FAR = 20  # standard deviations from the training rows' mean
@@ -28,12 +30,20 @@ class Numbers(NamedTuple):
     centre: float = 0.0
     spread: float = 1.0
 
+    @property
+    def width(self) -> int:
+        return 1
+
 
 class Categories(NamedTuple):
     """A column of categories, with an input for each. A value not seen in training sets none."""
 
     fill: str
     values: list[str]
+
+    @property
+    def width(self) -> int:
+        return len(self.values)
 
 
 class Encoder(NamedTuple):
@@ -57,27 +67,18 @@ class Encoder(NamedTuple):
         rows = Rows(rows, names or [*map(numbered, range(len(rows[0])))], rows.source)
         brightest = brightest_pixel(_sample(rows))
         screen = scale and not brightest
-        if screen and not known and task == "regression" and all_finite(labels):
-            for value in wild_values(labels)[0]:
-                screen = False  # a wild feature may be what explains it
-                far = f"Row {labels.index(value) + 1}: the label {value:g} is far from the others"
-                warnings.warn(
-                    f"{far}. If it marks a missing one, leave that row out.", stacklevel=2
-                )
+        if screen and not known and task == "regression" and _warn_of_wild(labels):
+            screen = False  # a wild feature may be what explains such a label
         fields, columns = [], []
         for j in range(len(rows.columns)):
             field, cells, notes = _read(rows, j, known and known.features[j], screen)
             for note in notes:
                 warnings.warn(note, stacklevel=2)
-            column = (
-                _categories(field, cells)
-                if field.values is not None
-                else _numbers(cells, scale, brightest)
-            )
+            numeric = field.values is None
+            column = _numbers(cells, scale, brightest) if numeric else _categories(field, cells)
             field = field_for(field, column, scale)
-            if field.screened and not all(
-                c is None or field.usual[0] <= c <= field.usual[1] for c in cells
-            ):
+            low, high = field.usual
+            if field.screened and not all(c is None or low <= c <= high for c in cells):
                 field = field._replace(screened=False)  # so far out, 999 may well be a reading
             fields.append(field)
             columns.append(column)
@@ -89,19 +90,18 @@ class Encoder(NamedTuple):
     @property
     def width(self) -> int:
         """The number of inputs that a row becomes."""
-        return sum(len(c.values) if isinstance(c, Categories) else 1 for c in self.columns)
+        return sum(column.width for column in self.columns)
 
     @property
     def input_names(self) -> list[str]:
         """A name for each input, such as "bill_length" or "island = Dream"."""
-        names = self.names or [f"x{j + 1}" for j in range(len(self.columns))]
-        return [
-            name + suffix
-            for name, c in zip(names, self.columns)
-            for suffix in (
-                [f" = {v or '(missing)'}" for v in c.values] if isinstance(c, Categories) else [""]
-            )
-        ]
+        names, found = self.names or [f"x{j + 1}" for j in range(len(self.columns))], []
+        for name, column in zip(names, self.columns):
+            if isinstance(column, Categories):
+                found += [f"{name} = {value or '(missing)'}" for value in column.values]
+            else:
+                found.append(name)
+        return found
 
     def find(self, column: str | int) -> int:
         """The place of a column, given as a name in any case or as a number from 1."""
@@ -110,9 +110,9 @@ class Encoder(NamedTuple):
     def rows(self, X: Any) -> Rows:
         """X's rows with the model's columns in the model's order, each cell read as in training."""
         given, fields = as_rows(X), self.schema.features
-        places = self.schema.places(given.columns, len(given[0]))
+        places = _places(self.schema.names, given.columns, len(given[0]))
         if other := schema_of(given):
-            self.schema.require_alike(other, places)
+            _require_alike(fields, other, places)
         plain = self.pixels and not any(field.missing for field in fields)
         if plain and places == [*range(len(given[0]))] and all(map(all_finite, given)):
             return Rows(given, self.names or [])  # many cells, and nothing to read
@@ -126,33 +126,23 @@ class Encoder(NamedTuple):
 
     def encode(self, rows: Sequence[Row]) -> Iterator[Vector]:
         """The inputs for each row that `rows` gave."""
-        numbers = [c for c in self.columns if isinstance(c, Numbers)]
         if self.pixels:
-            filled = (
-                row
-                if all_finite(row)
-                else [c.fill if v is None else v for v, c in zip(row, numbers)]
-                for row in rows
-            )
-            yield from scaled_pixels(filled, numbers[0].spread)
+            pixels = [column for column in self.columns if isinstance(column, Numbers)]
+            yield from scaled_pixels((_filled(row, pixels) for row in rows), pixels[0].spread)
             return
-        starts: list[Any] = []
-        width = 0
-        for c in self.columns:  # where each column's inputs start, and which input is each category
-            starts.append(
-                {v: width + k for k, v in enumerate(c.values)}
-                if isinstance(c, Categories)
-                else width
-            )
-            width += len(c.values) if isinstance(c, Categories) else 1
+        starts = [0, *accumulate(column.width for column in self.columns)]
+        places = [  # which input is each category
+            {value: start + k for k, value in enumerate(getattr(column, "values", ()))}
+            for column, start in zip(self.columns, starts)
+        ]
         for row in rows:
-            x = [0.0] * width
-            for cell, c, start in zip(row, self.columns, starts):
-                value: Any = c.fill if cell is None else cell
-                if isinstance(c, Numbers):
-                    x[start] = (value - c.centre) / c.spread
-                elif value in start:
-                    x[start[value]] = 1.0
+            x = [0.0] * starts[-1]
+            for cell, column, start, place in zip(row, self.columns, starts, places):
+                value: Any = column.fill if cell is None else cell
+                if isinstance(column, Numbers):
+                    x[start] = (value - column.centre) / column.spread
+                elif value in place:
+                    x[place[value]] = 1.0
             yield x
 
 
@@ -170,6 +160,49 @@ def standardised(values: Sequence[float]) -> Numbers:
         return Numbers(float(values[0]), float(values[0]), max(abs(float(values[0])), 1.0))
     mean = sum(values) / len(values)
     return Numbers(mean, mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values)))
+
+
+def _places(wanted: list[str], names: list[str], width: int) -> list[int]:
+    """Where each wanted column stands in a row: by name, where both sides have names."""
+    if names == wanted:
+        return list(range(width))
+    if are_named(wanted) and are_named(names):
+        found = places_of(wanted, names)
+        for name in (name for name in wanted if name not in found):
+            raise PuremlpError(f"The model needs a column {name!r}, and there is none.")
+        return list(found.values())
+    if width != len(wanted):
+        raise PuremlpError(
+            f"The model was trained on {len(wanted)} features, but these rows have {width}."
+        )
+    counting = [*map(str, range(width))]  # pandas' names for columns that have none
+    ours, theirs = (side if are_named(side) else counting for side in (wanted, names))
+    found = places_of(ours, theirs)
+    return list(found.values() if len(found) == width else range(width))
+
+
+def _require_alike(fields: list[Field], other: Schema, places: list[int]) -> None:
+    """Refuse rows that `read_csv` read in another way than it read the training file."""
+    for ours, theirs in zip(fields, map(other.features.__getitem__, places)):
+        units = {unit_key(field.unit) for field in (ours, theirs) if field.unit}
+        if len(units) > 1 or (ours.decimal == "," and theirs.name in other.assumed):
+            raise PuremlpError(
+                f"read_csv read {ours.name!r} with another unit or decimal mark than it had in "
+                "training. Read new rows with X, y = model.read(path)."
+            )
+
+
+def _warn_of_wild(labels: Labels) -> bool:
+    """Name each label that is far from the others, and tell whether there is any."""
+    wild = wild_values(labels)[0] if all_finite(labels) else []
+    for value in wild:
+        far = f"Row {labels.index(value) + 1}: the label {value:g} is far from the others"
+        warnings.warn(f"{far}. If it marks a missing one, leave that row out.", stacklevel=3)
+    return bool(wild)
+
+
+def _filled(row: Row, columns: list[Numbers]) -> Row:
+    return row if all_finite(row) else [c.fill if v is None else v for v, c in zip(row, columns)]
 
 
 def _sample(rows: Rows) -> list[Row]:
@@ -207,11 +240,10 @@ def _label_fields(labels: Labels, task: str, known: Schema | None) -> list[Field
     several = isinstance(labels[0], list) or (task == "regression" and isinstance(labels[0], tuple))
     columns = [*zip(*labels)] if several else [labels]
     unnamed = [f"label {k + 1}" if several else "label" for k in range(len(columns))]
+    names = labels.names if len(labels.names) == len(columns) else unnamed
     fields = {field.name: field for field in known.labels} if known else {}
     found = []
-    for name, column in zip(
-        labels.names if len(labels.names) == len(columns) else unnamed, columns
-    ):
+    for name, column in zip(names, columns):
         words = task == "classification" and any(isinstance(label, str) for label in column)
         values = sorted(set(map(str, column))) if words else None
         found.append(fields.get(name, Field(name))._replace(values=values, screened=False))

@@ -6,9 +6,9 @@ from typing import Any
 from .. import limits
 from ..core.errors import PuremlpError
 from ..data.cells import Category, as_text
-from ..data.schema import ByteRow, Schema
-from ..data.schema import Row as FileRow
+from ..data.schema import ByteRow, FileRow, Schema
 from ..data.table import Labels, Rows, are_named, names_from, places_of
+from ..text import counted
 
 Row = Sequence[Any]
 
@@ -19,17 +19,14 @@ def as_rows(X: Any) -> Rows:
     if not rows:
         raise PuremlpError("X has no rows.")
     limits.require_within(limits.ROWS, len(rows), "rows")
-    names, source, schema = (
-        _names_of(X),
-        getattr(X, "source", []) if isinstance(X, Rows) else [],
-        None,
-    )
+    names, schema = _names_of(X), None
+    source = X.source if isinstance(X, Rows) else []
     for n, row in enumerate(rows):
         known = isinstance(row, FileRow | ByteRow) and row.schema is schema
         if type(row) not in (list, tuple, bytes) and not known:
             own, rows[n] = _named_cells(row, n)
             names = names or own
-            if own != names and are_named(own) and are_named(names):
+            if own != names and len(own) == len(names) and are_named(own) and are_named(names):
                 places = places_of(names, own)
                 for name in (name for name in names if name not in places):
                     raise PuremlpError(f"Row {n + 1} has no column {name!r}, as the others have.")
@@ -37,9 +34,8 @@ def as_rows(X: Any) -> Rows:
             elif isinstance(row, FileRow | ByteRow):
                 schema, source = row.schema, source or row.schema.source
         if len(rows[n]) != len(rows[0]):
-            raise PuremlpError(
-                f"Row {n + 1} has {len(rows[n])} cells, but row 1 has {len(rows[0])}."
-            )
+            cells = counted(len(rows[n]), "cell")
+            raise PuremlpError(f"Row {n + 1} has {cells}, but row 1 has {len(rows[0])}.")
     if not rows[0]:
         raise PuremlpError("The rows of X are empty: a network needs at least one feature.")
     limits.require_within(limits.COLUMNS, len(rows[0]), "columns")
@@ -60,16 +56,20 @@ def as_labels(y: Any, rows: int | None = None) -> Labels:
     return Labels(labels, names if are_named(names) else [], task="")
 
 
-def as_pair(X: Any, y: Any) -> tuple[Rows, Labels]:
-    """The rows, and a label for each."""
-    differ = hasattr(X, "iloc") and hasattr(y, "iloc") and not X.index.equals(y.index)  # pandas
+def as_pair(X: Any, y: Any, label_names: Sequence[str] = ()) -> tuple[Rows, Labels]:
+    """The rows, and a label for each. Several labels go in the order of their `label_names`."""
+    differ = _is_pandas(X) and _is_pandas(y) and not X.index.equals(y.index)
     if differ and len(X) == len(y) and set(X.index) == set(y.index):
         raise PuremlpError(
             "X and y have the same index in different orders. To pair them by index, pass "
             "y.loc[X.index]; to pair them as they stand, pass y.to_numpy()."
         )
     rows = as_rows(X)
-    return rows, as_labels(y, len(rows))
+    labels = as_labels(y, len(rows))
+    order = [*places_of(label_names, labels.names).values()]
+    if len(order) == len(labels.names) and order != sorted(order):
+        labels = Labels(([row[k] for k in order] for row in labels), label_names, labels.task)
+    return rows, labels
 
 
 def column_names(X: Any) -> list[str] | None:
@@ -85,19 +85,17 @@ def schema_of(rows: Rows) -> Schema | None:
 
 def as_python(value: Any) -> Any:
     """NumPy's arrays and numbers as Python's own."""
-    if getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m") and not hasattr(
-        value, "iloc"
-    ):
-        value = value.astype(f"{value.dtype.kind}8[us]")  # else a date would become a number
+    kind = getattr(getattr(value, "dtype", None), "kind", "")
+    if kind in ("M", "m") and not _is_pandas(value):
+        value = value.astype(f"{kind}8[us]")  # else a date would become a number
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _names_of(table: Any) -> list[str]:
     """The names in a frame, in `Rows`, or in NumPy's records."""
-    records = getattr(getattr(table, "dtype", None), "names", None)
-    return names_from(
-        records or (table.columns if _is_frame(table) or isinstance(table, Rows) else ())
-    )
+    if _is_frame(table) or isinstance(table, Rows):
+        return names_from(table.columns)
+    return names_from(getattr(getattr(table, "dtype", None), "names", None) or ())
 
 
 def _named_cells(row: Any, n: int) -> tuple[list[str], Row]:
@@ -109,6 +107,10 @@ def _named_cells(row: Any, n: int) -> tuple[list[str], Row]:
     expected = "a list of cells. One record alone, or one cell, needs brackets of its own"
     names = names_from(getattr(row, "_fields", ())) or _names_of(row)
     return names, _as_list(row, f"Row {n + 1} of X", expected)
+
+
+def _is_pandas(value: Any) -> bool:
+    return hasattr(value, "iloc")
 
 
 def _is_frame(value: Any) -> bool:
@@ -133,8 +135,6 @@ def _cells_of(series: Any, features: bool) -> list[Any]:
     cells: list[Any] = series.to_list()
     if not features or not str(series.dtype).lower().startswith(("categor", "enum", "interval")):
         return cells
-    meant = {
-        cell: None if cell is None or cell != cell else Category(as_text(cell))
-        for cell in set(cells)
-    }
+    named = {cell for cell in set(cells) if cell is not None and cell == cell}  # NaN is not itself
+    meant = {cell: Category(as_text(cell)) for cell in named}
     return [meant.get(cell) for cell in cells]

@@ -175,7 +175,7 @@ def _saved(document: dict[str, Any]) -> Saved:
     _require(outputs == targets.width, "Its classes or targets do not match the network's outputs.")
     history = [_epoch(epoch) for epoch in _list(document, "history", dict)]
     named = document.get("label") is not None and _get(document, "label", str)
-    label_names = [field.name for field in encoder.schema.labels] if named else []
+    label_names = encoder.schema.label_names if named else []
     return Saved(network, encoder, targets, settings, history, label_names)
 
 

@@ -5,10 +5,12 @@ Copies of a row always stay on one side, or the score would reward learning them
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
 from ..core.errors import PuremlpError
+from ..data.cells import Category, folded, read_cell
 from ..data.schema import all_finite
 from ..data.table import Labels, Rows
 from .inputs import as_pair
@@ -104,7 +106,21 @@ def _key(row: Iterable[Any]) -> Hashable:
     cells = tuple(row)
     if all_finite(cells):
         return cells
-    return tuple(c if isinstance(c, str | int | float) and c == c else repr(c) for c in cells)
+    return tuple(map(_meaning, cells))
+
+
+def _meaning(cell: Any) -> Hashable:
+    """The same for "1" and 1.0, for "Yes" and "yes", and for every kind of gap."""
+    try:
+        return cell if type(cell) is Category else _spelled_once(cell)
+    except (PuremlpError, TypeError):  # `fit` will say what is wrong with it
+        return repr(cell)
+
+
+@lru_cache(maxsize=4096)
+def _spelled_once(cell: Hashable) -> Hashable:
+    meant = read_cell(cell)
+    return folded(meant) if isinstance(meant, str) and len(meant) > 2 else meant
 
 
 def _classes(labels: Labels, stratify: bool) -> list[Hashable] | None:

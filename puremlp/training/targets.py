@@ -184,7 +184,7 @@ Targets = Classes | SeveralLabels | Quantities
 
 def records_of(encoder: Encoder, targets: Targets, X: Any, y: Any) -> Records | None:
     """The rows and labels, encoded. Those of a class that training never saw are left out."""
-    rows, labels = as_pair(X, y)
+    rows, labels = as_pair(X, y, encoder.schema.label_names)
     inputs, encoded = encoder.encode(encoder.rows(rows)), targets.encode(labels)
     known = [t for t in encoded if t is not None]
     return Records(compress(inputs, encoded), known) if known else None
@@ -192,7 +192,7 @@ def records_of(encoder: Encoder, targets: Targets, X: Any, y: Any) -> Records | 
 
 def known_records(encoder: Encoder, targets: Targets, X: Any, y: Any) -> Records:
     """The same, where every label must be one that has an output."""
-    rows, labels = as_pair(X, y)
+    rows, labels = as_pair(X, y, encoder.schema.label_names)
     encoded = targets.encode(labels)
     for label in (label for label, t in zip(labels, encoded) if t is None):
         raise PuremlpError(

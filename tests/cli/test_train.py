@@ -226,6 +226,10 @@ def test_only_a_file_of_the_same_kind_is_replaced(puremlp, tmp_path, option):
     assert [puremlp(f"{TRAIN} {option} out").status for _ in range(2)] == [0, 0]
 
 
+def test_a_demo_replaces_only_a_web_page(puremlp):
+    assert "it is not a web page" in puremlp("demo xor --report table.csv").err
+
+
 def test_copies_cannot_raise_the_score(puremlp, tmp_path):
     rng = Random(0)
     rows = [[*(round(rng.random(), 4) for _ in range(8)), rng.choice("ab")] for _ in range(100)]

@@ -19,7 +19,8 @@ def read(folder, cells, **options):
 
 
 @pytest.mark.parametrize(
-    "cells", [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"], ["AaBb", "aabb"]]
+    "cells",
+    [["AA", "Aa", "aa"], ["a", "A", "b", "B"], ["Aa", "aa", "other"], ["AaBbCc", "aabbcc"]],
 )
 def test_short_codes_stay_apart(tmp_path, cells):
     features, labels, notes = read(tmp_path, cells)
@@ -35,6 +36,22 @@ def test_words_merge(tmp_path):
     assert "took these as one: 'Yes' and 'yes', 'No' and 'NO'" in notes
 
 
+@pytest.mark.parametrize("cells", [["Mom", "mom", "dad"], ["A.", "A", "B"], ["x²", "x2", "y"]])
+def test_no_merge_is_silent(tmp_path, cells):
+    features, _, notes = read(tmp_path, cells)
+    assert features == [cells[0], cells[0], cells[2]]
+    assert f"took these as one: {cells[0]!r} and {cells[1]!r}" in notes
+
+
+@pytest.mark.parametrize("cells", [["3.9", "3.10", "3.11"], [str(10**17 + n) for n in (1, 2, 3)]])
+def test_a_class_loses_no_digit(tmp_path, cells):
+    assert read(tmp_path, cells, task="classification", keep="value")[1] == cells
+
+
+def test_a_leading_zero_that_is_left_off_is_said(tmp_path):
+    assert "read 02134 as 2134" in read(tmp_path, ["02134", "501"])[2]
+
+
 @pytest.mark.parametrize("cells", [["3.1", "3.10"], ["1", "01"], ["01", "02"]])
 def test_codes_of_digits_stay_as_written(tmp_path, cells):
     assert read(tmp_path, cells, one_hot="value")[:2] == (cells, cells)
@@ -44,7 +61,7 @@ def test_codes_of_digits_stay_as_written(tmp_path, cells):
 def test_na_among_codes_is_a_code(tmp_path, cells):
     assert read(tmp_path, cells)[:2] == (cells, cells)
     model = Classifier(epochs=60).fit(*read_csv(tmp_path / "table.csv"))
-    assert model.predict(pd.read_csv(tmp_path / "table.csv", sep=";")[:3]) == cells
+    assert model.predict(pd.read_csv(tmp_path / "table.csv", sep=";")[:3]).tolist() == cells
 
 
 @pytest.mark.parametrize("words", [["YES", "NO"], ["M", "F"], ["cat", "dog"]])
@@ -66,6 +83,7 @@ def test_a_gap_among_words_is_a_category_of_its_own():
         ["1.5L", "2.0L", "Electric"],
         [f"{n}{letter}" for n in range(1, 8) for letter in "AB"],
         ["Junior 1", "Market 2", "Decor 3", "2 Marks"],
+        ["1:10", "1:20", "1:50"],
         ["01011", "00110"],
     ],
 )
@@ -75,7 +93,9 @@ def test_words_with_digits_are_categories(tmp_path, cells):
     assert ("leading zeros" in notes) == cells[0].isdigit()
 
 
-@pytest.mark.parametrize("cells", [["1.5 MW", "2.5 mW"], ["1.5 MB", "2.5 Mb"], ["5 kg", "6 lb"]])
+@pytest.mark.parametrize(
+    "cells", [["1.5 MW", "2.5 mW"], ["5 MΩ", "6 mΩ"], ["1.5 MB", "2.5 Mb"], ["5 kg", "6 lb"]]
+)
 def test_two_units_are_refused(tmp_path, cells):
     with pytest.raises(PuremlpError, match=r"line 3, column 1 .* not in the unit"):
         read(tmp_path, cells)
@@ -88,6 +108,10 @@ def test_two_units_are_refused(tmp_path, cells):
         (["Rp. 850.000,-", "Rp 1.250.000", "Rp12.500"], [850000, 1250000, 12500]),
         (["12,- €", "(3,50 €)", "- €"], [12, -3.5, 0]),
         (["Rs. 1,00,000/-", "3.25-"], [100000, -3.25]),
+        (["$ 1.250.000", "$ 850.000"], [1250000, 850000]),
+        (["IDR 850.000", "IDR 12.500"], [850000, 12500]),
+        (["CHF 1'234.50", "–CHF 3.25"], [1234.5, -3.25]),
+        (["85 m2", "90 m2"], [85, 90]),
         (["60kg", "90kg"], [60, 90]),
         (["1.5 Kg", "2 kg"], [1.5, 2]),
     ],
@@ -113,6 +137,7 @@ def test_a_count_is_kept_unless_its_name_is_an_ids(tmp_path):
         ("patientid", 1000, 3),
         ("userid", 7, 11),
         ("Serial", 1, 1),
+        ("empno", 7369, 10),
         ("NIM", 2210511000, 1),
         ("matrikel", 2210511000, 1),
     ],
@@ -135,6 +160,16 @@ def test_a_copy_of_the_label_is_named(tmp_path, copy):
     ]
 
 
+def test_a_copy_of_the_second_label_is_named(tmp_path):
+    path = write(tmp_path, with_column("twin", [row[3] for row in flowers()]))
+    assert "'twin' is the label 'kind'" in read_csv(path, ["soil", "kind"])[0].notes[0]
+
+
+def test_equal_steps_under_an_unknown_name_are_kept_and_named(tmp_path):
+    X, _ = read_csv(write(tmp_path, with_column("Zeile", range(1000, 1090, 3))), "kind")
+    assert "Zeile" in X.columns and "'Zeile' goes up like a row number" in X.notes[0]
+
+
 def test_a_label_in_another_unit_is_named(tmp_path):
     inches = [f"{float(row[0]) / 2.54:.3f}" for row in flowers()]
     X, _ = read_csv(write(tmp_path, with_column("inches", inches)), "length")
@@ -155,10 +190,9 @@ def test_a_last_row_is_totals_only_on_proof(tmp_path, rows):
 
 def test_a_row_of_true_averages_is_left_out(tmp_path):
     means = [f"{sum(float(row[j]) for row in flowers()) / 30:.2f}" for j in (0, 1)]
-    assert (
-        len(read_csv(write(tmp_path, [HEADER, *flowers(), [*means, "", "Average"]]), "kind")[1])
-        == 30
-    )
+    sums = [f"{sum(float(row[j]) for row in flowers()):.2f}" for j in (0, 1)]
+    for below in ([[*means, "", "Average"]], [[*sums, "", "Total"], [*means, "", "Mean"]]):
+        assert len(read_csv(write(tmp_path, [HEADER, *flowers(), *below]), "kind")[1]) == 30
 
 
 @pytest.mark.parametrize(("columns", "most"), [(30, 5000), (35, 5000), (40, 200)])
@@ -178,6 +212,7 @@ def test_amounts_beside_a_flag_are_no_pixels(columns, most):
             ["400", "450", "kind"],
             [[0.46 + n / 100, 0.58 - n / 100, "ab"[n % 2]] for n in range(20)],
         ),
+        (["401.5", "453.2", "y"], [[n / 20, 1 - n / 30, n / 7] for n in range(20)]),
         (["400 nm", "450 nm", "kind"], [[0.46 + n / 9, 0.58, "ab"[n % 2]] for n in range(20)]),
     ],
 )
@@ -190,6 +225,13 @@ def test_a_first_row_that_could_be_either_leaves_doubt(tmp_path):
     path = write(tmp_path, [[1, 2, "kind"], *([n % 4, n % 5, "ab"[n % 2]] for n in range(20))])
     with pytest.raises(PuremlpError, match=r"line 1 could be a header .* header=True"):
         read_csv(path, label=3)
+
+
+def test_copies_of_a_first_row_of_words_are_not_dropped_on_a_guess(tmp_path):
+    path = write(tmp_path, [["red", "apple"], ["yellow", "banana"]] * 10)
+    with pytest.raises(PuremlpError, match="a header that comes again or a row of data"):
+        read_csv(path, label=2)
+    assert len(read_csv(path, label=2, header=False)[1]) == 20
 
 
 def test_of_two_headers_the_fuller_names_the_columns(tmp_path):
@@ -221,6 +263,23 @@ def test_one_wild_cell_is_named_and_hardly_moves_the_score(tmp_path, wild):
     assert f"line 42, column 1 ('age'): {wild} is far" in X.notes[0]
     assert worst_fold(X, y) > 0.95
     assert read_csv(path, keep="age")[0][40] == [wild]
+
+
+def test_many_different_wild_cells_are_missing(tmp_path):
+    rows = ages()
+    for n in range(0, 300, 25):
+        rows[n][0] = 9000 + n
+    assert read_csv(write(tmp_path, [["age", "y"], *rows]))[0].column(0).count(None) == 12
+
+
+def test_a_cell_that_may_be_real_is_used_and_named(tmp_path):
+    X, _ = read_csv(write(tmp_path, [["age", "y"], *ages(500)]))
+    assert X[40] == [500] and "line 42, column 1 ('age'): 500 is far" in X.notes[0]
+
+
+def test_nines_among_a_few_values_are_missing(tmp_path):
+    X, _ = read_csv(write(tmp_path, with_column("flag", [9999, 0, *[0, 1] * 14])), "kind")
+    assert X[0][-1] is None
 
 
 def test_the_library_warns_of_a_wild_cell():

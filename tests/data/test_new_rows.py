@@ -11,6 +11,7 @@ import pytest
 from scipy import sparse
 
 from puremlp import Classifier, PuremlpError, Regressor, datasets, explain, hold_out, load, read_csv
+from puremlp.data import cells
 from puremlp.training.split import folds
 
 from .files import HEADER, as_text, flowers, write
@@ -44,6 +45,12 @@ def test_a_new_file_with_the_other_mark_leaves_doubt(tmp_path):
     with pytest.raises(PuremlpError, match=r"can be 2\.3 or 2300.*decimal='point'"):
         new_rows(model, tmp_path, "70.5;2.300\n")
     assert new_rows(model, tmp_path, "70.5;2.300\n", decimal="point") == [[70.5, 2.3]]
+
+
+def test_a_new_column_that_proves_the_other_mark_is_read_by_it(tmp_path):
+    model = saved_model(tmp_path, [HEADER, *flowers()])
+    rows = new_rows(model, tmp_path, "1,5;6,5;clay\n2,125;6;sand\n")
+    assert rows.column(0) == [1.5, 2.125]
 
 
 def test_rows_that_read_csv_read_in_another_way_are_refused(tmp_path):
@@ -143,9 +150,29 @@ def test_whatever_has_names_is_matched_by_name(form):
     X, y = datasets.iris()
     model = Classifier(epochs=1).fit(X, y)
     rows = NAMED_ROWS[form](pd.DataFrame(X[:3], columns=X.columns)[X.columns[::-1]])
-    assert model.predict_proba(rows) == model.predict_proba([*X[:3]])
+    assert model.encode(rows) == model.encode([*X[:3]])
     if form != "polars":
         assert explain(model, rows[0], y[0]).text() == explain(model, X[0], y[0]).text()
+
+
+def test_several_labels_are_matched_by_name():
+    X, y = [[0], [1], [2]], pd.DataFrame({"p": [1.0, 2.0, 3.0], "q": [30.0, 20.0, 10.0]})
+    model = Regressor(epochs=1).fit(X, y, held_out=(X, y[["q", "p"]]))
+    assert model.score(X, y[["q", "p"]]) == model.score(X, y)
+    assert model.history_[0].held_out_loss == pytest.approx(
+        Regressor(epochs=1).fit(X, y, held_out=(X, y)).history_[0].held_out_loss
+    )
+
+
+def test_no_cell_of_a_dict_is_lost():
+    with pytest.raises(PuremlpError, match="Row 2 has 2 cells, but row 1 has 1"):
+        Classifier().fit([{"a": 1}, {"a": 2, "b": 3}], [0, 1])
+
+
+def test_pandas_own_gap_among_words_is_a_gap():
+    frame = pd.DataFrame({"soil": pd.array(["clay", None], dtype="string")})
+    model = Classifier(epochs=0).fit(frame, [0, 1])
+    assert model.encoder_.input_names == ["soil = (missing)", "soil = clay"]
 
 
 def test_each_row_is_matched_by_its_own_names():
@@ -214,6 +241,22 @@ def test_an_empty_row_is_a_row_unless_it_ends_the_file(tmp_path, gap):
     model = saved_model(tmp_path, [HEADER, *flowers()])
     rows = new_rows(model, tmp_path, "length,width,soil\n,,\n1,6,clay\n,,\n\n5,2,sand\n,,\n")
     assert rows == [[None] * 3, [1, 6, "clay"], [None] * 3, [5, 2, "sand"]]
+
+
+def test_a_first_row_with_gaps_is_no_title(tmp_path):
+    model = saved_model(
+        tmp_path, [["soil", "width", "kind"], *([r[2], r[1], r[3]] for r in flowers())]
+    )
+    assert new_rows(model, tmp_path, "clay,\nsand,5\n") == [["clay", None], ["sand", 5]]
+
+
+def test_a_word_is_tidied_once_and_not_in_every_row(monkeypatch):
+    model, seen = Classifier(epochs=0).fit([["red"], ["blue"]], [0, 1]), []
+    monkeypatch.setattr(cells, "tidied", lambda text: seen.append(text) or text)
+    assert model.encode([["RED"]]) == [[0, 1]]
+    once = len(seen)
+    model.encode([["RED"]] * 100)
+    assert len(seen) == 2 * once > 0
 
 
 def random_table(rng):
@@ -287,4 +330,4 @@ def test_any_spelling_gives_the_same_model_and_any_way_in_the_same_answers(tmp_p
         ]
         assert [model.encode(way) for way in ways] == [[x]] * len(ways)
     one_by_one = [model.predict_proba([row[:-1]])[0] for row in rows]
-    assert model.predict_proba(frame) == [pytest.approx(p) for p in one_by_one]
+    assert model.predict_proba(frame).tolist() == [pytest.approx(p) for p in one_by_one]

@@ -49,5 +49,11 @@ def test_copies_of_a_row_stay_on_one_side():
         assert {row[0] for row in X_train}.isdisjoint(row[0] for row in X_held)
 
 
+def test_a_copy_in_another_spelling_is_a_copy():
+    rows = [row for n in range(30) for row in (["Yes", n, None], ["yes", str(n), "?"])]
+    (X_train, _), (X_held, _) = hold_out(rows, [0.5] * 60)
+    assert {int(row[1]) for row in X_train}.isdisjoint(int(row[1]) for row in X_held)
+
+
 def test_rows_with_one_hash_are_no_copies():
     assert len(hold_out([[-1], [-2]], [0.5, 1.5], share=0.5).held_out[0]) == 1

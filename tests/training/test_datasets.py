@@ -1,7 +1,13 @@
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
+from statistics import pstdev
+from zipfile import ZipFile
 
 import pytest
 
+import puremlp
 from puremlp import PuremlpError, datasets
 
 GENERATED = ["xor", "three_class", "moons", "circles", "spirals", "sine"]
@@ -26,6 +32,26 @@ def test_scattered_xor_is_the_same_rule():
     X, y = datasets.xor(40)
     assert y == [int((a > 0) != (b > 0)) for a, b in X]
     assert set(Counter((a > 0, b > 0) for a, b in X).values()) == {10}
+
+
+def test_the_four_rows_of_xor_take_noise_too():
+    corners, y = datasets.xor()
+    sets = [datasets.xor(noise=0.3, seed=seed) for seed in range(50)]
+    shifts = [a - b for X, _ in sets for pair in zip(X, corners) for a, b in zip(*pair)]
+    assert pstdev(shifts) == pytest.approx(0.3, rel=0.1)
+    assert sets[0][1] == y
+
+
+def test_the_bundled_sets_open_from_a_zipped_package(tmp_path):
+    package, archive = Path(puremlp.__file__).parent, tmp_path / "puremlp.whl"
+    with ZipFile(archive, "w") as zipped:
+        for path in [*package.rglob("*.py"), *package.rglob("iris.csv")]:
+            zipped.write(path, path.relative_to(package.parent))
+    program = (
+        f"import sys; sys.path.insert(0, {str(archive)!r}); import puremlp; "
+        "print(len(puremlp.datasets.iris()[0]), '.whl' in puremlp.__file__)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"150", b"True"]
 
 
 @pytest.mark.parametrize("name", GENERATED)

@@ -54,7 +54,7 @@ def test_another_width_is_refused_with_both_widths():
 @pytest.mark.parametrize(
     ("rows", "labels", "message"),
     [
-        ([[1, 2], [3]], [0, 1], "Row 2 has 1 cells, but row 1 has 2"),
+        ([[1, 2], [3]], [0, 1], "Row 2 has 1 cell, but row 1 has 2"),
         ([[1], [2]], [0, 1, 1], "X has 2 rows, but y has 3"),
         ([], [], "no rows"),
         ([[], []], [0, 1], "at least one feature"),

@@ -18,8 +18,8 @@ from ...core.losses import FROM_LOGITS, LOSSES, mean_loss, squared_error
 from ...core.matrix import matmul, transpose
 from ...core.network import flatten, unflatten
 from ...core.shapes import Matrix, Vector
-from ...data.columns import wild_values
 from ...data.table import Labels, Rows
+from ...data.wild import wild_values
 from ...models import Model
 from ...training.inputs import as_pair
 from ...training.own_parts import Absent
