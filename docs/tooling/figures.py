@@ -18,6 +18,7 @@ Span = tuple[float, float, str]  # an axis: its lowest value, its highest, and i
 
 RADIUS = 25
 CELL = 30
+FEW = 4  # so few records are drawn large
 MIDDLE = 125  # the height of a diagram's middle row
 SYMBOL = re.compile(r"([^_^]+)(?:_([a-z0-9]+))?(?:\^([^ (]+))?")  # base, below, above
 
@@ -116,6 +117,9 @@ def plane(
         if ends := [axes.place(*end) for end in _crossings(w, b, across, up)]:
             canvas.add("path", d=polyline(ends), fill="none", stroke=INK, stroke_dasharray="6 4")
     for k, key in enumerate(keys):
+        if len(X) <= FEW:
+            bold = {"stroke": key.paint["fill"], "stroke_width": 7, "stroke_linejoin": "miter"}
+            key = key._replace(paint={"fill": key.paint["fill"], **bold})
         axes.marks([x for x, t in zip(X, targets) if t == k], key)
     return canvas.finish()
 
@@ -154,7 +158,7 @@ def graph() -> Picture:
     for (x, y), name, words, drop in [
         (u, "u", "u = 2", 40),
         (v, "v", "v = 3", 40),
-        (p, "p", "p = u × v = 6", 40),
+        (p, "p", "p = u × v = 6", 48),
         (q, "q", "q = p + u = 8", -36),
     ]:
         d.node((x, y), name, ORANGE)

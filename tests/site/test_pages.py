@@ -14,6 +14,11 @@ from puremlp.tutor.lessons import lesson_of
 from ..browsing import PUBLISHED_AT
 
 PAGES = sorted("" if path.stem == "index" else f"{path.stem}/" for path in DOCS.glob("*.md"))
+LESSONS = [
+    f"{path.stem}/"
+    for path in sorted(DOCS.glob("*.md"))
+    if re.match(r"# \d+\. ", path.read_text(encoding="utf-8"))
+]
 SCREENS = {
     "desktop": {"viewport": {"width": 1440, "height": 900}, "color_scheme": "light"},
     "phone": {"viewport": {"width": 375, "height": 740}, "color_scheme": "dark"},
@@ -40,6 +45,11 @@ GAPS = """() => [...document.querySelectorAll("span.formula")]
         const end = formula.querySelector(".katex-html").lastChild.getBoundingClientRect().right;
         return Math.abs(mark.getBoundingClientRect().left - end);
     })"""
+
+# The size of each label of each picture, in the screen's pixels.
+LABEL_SIZES = """() => [...document.querySelectorAll("article svg[role=img] :is(text, tspan)")]
+    .map((label) =>
+        parseFloat(getComputedStyle(label).fontSize) * label.ownerSVGElement.getScreenCTM().a)"""
 
 
 class Tags(HTMLParser):
@@ -142,12 +152,15 @@ def test_outputs_link_to_the_lessons(site):
     assert 'lesson "<a href="../' in (site / "check" / "index.html").read_text(encoding="utf-8")
 
 
-def test_punctuation_stays_on_its_formulas_line(open_page):
+@pytest.mark.parametrize("path", LESSONS)
+def test_a_lesson_is_legible_on_a_phone(open_page, path):
     page = open_page(**SCREENS["phone"])
-    page.goto("scalar-backpropagation/")
+    page.goto(path)
+    page.evaluate("document.querySelectorAll('details').forEach((box) => (box.open = true))")
     page.evaluate("document.fonts.ready")
-    gaps = []
-    for width in range(320, 420, 4):
+    assert min(page.evaluate(LABEL_SIZES)) >= 11
+    gaps = []  # punctuation stays on its formula's line
+    for width in range(320, 420, 12):
         page.set_viewport_size({"width": width, "height": 740})
         gaps += page.evaluate(GAPS)
     assert gaps and max(gaps) < 8
