@@ -21,11 +21,15 @@ from ..tutor.check import Verdict, check_source, starter
 from ..tutor.check.forms import BATCH, FORMS
 from ..tutor.check.inference import Asked
 from ..tutor.check.source import read_source
+from ..tutor.course import parts
+from ..tutor.course.exercises import EXERCISES
+from ..tutor.course.marking import BORROWED, Marks, check_course
 
-Asks = dict[str, Any]  # the form and the network, as `check` takes them
+Asks = dict[str, Any]  # the form and the network, as `check` takes them, and "course"
 
 SECONDS = 20  # for a file of a folder. The marking itself takes about one
-COLUMNS = ["file", "ok", "mistakes", "unknown", *BATCH.results, "summary"]
+NETWORK = ["form", "activation", "output", "loss"]
+COURSE_COLUMNS = ["right", "borrowed", *EXERCISES]
 # It finds modules where this process does, so no file among the homework can stand in for one.
 MARKER = f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as m; m.mark_for_the_folder()"
 
@@ -39,9 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "file",
         metavar="FILE",
-        help="a .py file or a notebook with a function named gradients; or a folder of them, "
-        "which is marked as CSV",
+        help="a .py file or a notebook: the course's my_network.py, or one with a function named "
+        "gradients; or a folder of them, which is marked as CSV",
     )
+    add("--course", action="store_true", help="FILE is the course's file, whatever it holds")
     add("--form", choices=list(FORMS), help="records in columns, records in rows, or one record")
     add("--activation", choices=list(ELEMENTWISE), help="the hidden layer's activation")
     add("--output", choices=ACTIVATIONS, help="the output layer's activation")
@@ -60,8 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     path = Path(arguments.file)
-    asks = {name: getattr(arguments, name) for name in ("form", "activation", "output", "loss")}
+    asks = {name: getattr(arguments, name) for name in NETWORK}
     Asked.of(*asks.values())  # refuses an impossible network before any file is run
+    asks["course"] = arguments.course
+    if arguments.course:
+        _refuse_a_network(asks)
     if arguments.starter:
         return _write_starter(path, asks)
     if path.is_dir():
@@ -93,29 +101,58 @@ def _mark(path: Path, asks: Asks) -> Verdict:
     sys.path.append(neighbours)  # last, so that someone's numpy.py is not taken for NumPy
     try:
         with redirect_stdout(sys.stderr):  # its own prints stay out of the result
-            return check_source(source, **asks, filename=str(path))
+            if asks["course"] or parts.is_course(source):
+                _refuse_a_network(asks)
+                return check_course(source, str(path))
+            return check_source(
+                source, **{name: asks[name] for name in NETWORK}, filename=str(path)
+            )
     finally:
         with suppress(ValueError):
             sys.path.remove(neighbours)
+
+
+def _refuse_a_network(asks: Asks) -> None:
+    for name in filter(asks.get, NETWORK):
+        raise PuremlpError(f"--{name} is for a gradients function, and not for the course's file.")
 
 
 def _mark_folder(folder: Path, asks: Asks, seconds: int, as_json: bool) -> int:
     paths = _homework(folder)
     if not paths:
         raise PuremlpError(f"There is no .py or .ipynb file in {folder}.")
-    writer, passed = csv.writer(sys.stdout, lineterminator="\n"), 0
+    writer, passed = csv.DictWriter(sys.stdout, _columns(paths, asks), lineterminator="\n"), 0
     if not as_json:
-        writer.writerow(COLUMNS)
+        writer.writeheader()
     for path in paths:
         name, mark = path.relative_to(folder).as_posix(), _mark_apart(path, asks, seconds)
         passed += mark["ok"]
         if as_json:
             print(json.dumps({"file": name} | mark))
         else:
-            cells = [name, mark["ok"], " ".join(mark["mistakes"]), mark["unknown"]]
-            writer.writerow(map(inert, [*cells, *mark["right"].values(), mark["summary"]]))
+            row = _row(name, mark)
+            writer.writerow({column: inert(row.get(column, "")) for column in writer.fieldnames})
         sys.stdout.flush()
     return 0 if passed == len(paths) else 1
+
+
+def _columns(paths: list[Path], asks: Asks) -> list[str]:
+    """Those of each kind of file that the folder holds."""
+    are_course = set()
+    for path in paths:
+        with suppress(PuremlpError):  # its own row will say why it cannot be read
+            are_course.add(asks["course"] or parts.is_course(read_source(path)))
+    gradients = BATCH.results if are_course != {True} else []
+    course = COURSE_COLUMNS if True in are_course else []
+    return ["file", "ok", "mistakes", "unknown", *gradients, *course, "summary"]
+
+
+def _row(name: str, mark: dict[str, Any]) -> dict[str, Any]:
+    row = mark | {"file": name, "mistakes": " ".join(mark["mistakes"]), "right": ""}
+    if "marks" not in mark:
+        return row | dict(zip(BATCH.results, mark["right"].values()))
+    borrowed = " ".join(function for function, word in mark["marks"].items() if word == BORROWED)
+    return row | dict(mark["marks"], right=sum(mark["right"].values()), borrowed=borrowed)
 
 
 def _homework(folder: Path) -> list[Path]:
@@ -174,7 +211,14 @@ def _unmarked(reason: str) -> Verdict:
 
 
 def _fields(verdict: Verdict) -> dict[str, Any]:
-    names = ("ok", "right", "mistakes", "unknown", "summary")
+    names = (
+        "ok",
+        "right",
+        "mistakes",
+        "unknown",
+        "summary",
+        *["marks"] * isinstance(verdict, Marks),
+    )
     return {name: getattr(verdict, name) for name in names} | {"report": str(verdict)}
 
 
@@ -185,7 +229,8 @@ def _write_starter(path: Path, asks: Asks) -> int:
         raise PuremlpError("The starter is Python source, so give it a name that ends in .py.")
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(starter(asks["form"] or "batch", asks["activation"]))
+            form = asks["form"] or "batch"
+            file.write(parts.starter() if asks["course"] else starter(form, asks["activation"]))
     except FileExistsError:
         raise PuremlpError(f"{path} exists already, and is left as it is.") from None
     print(printable(f"Wrote {path}. Fill in each None, then run: puremlp check {path}"))

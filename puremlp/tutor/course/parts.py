@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 
 HEADING = re.compile(r"^# ==== ((?:Lesson|Training) \d+|Run)\b.*====[ \t]*$", re.MULTILINE)
 BORROWED = "# borrowed from the course"  # stands on a function's `def` line
@@ -12,7 +12,7 @@ BORROWED = "# borrowed from the course"  # stands on a function's `def` line
 @cache
 def starter() -> str:
     """The whole file, with every function still to write."""
-    return Path(__file__).with_name("starter.txt").read_text(encoding="utf-8")
+    return files(__package__).joinpath("starter.txt").read_text(encoding="utf-8")
 
 
 def split(source: str) -> dict[str, str]:
@@ -25,21 +25,27 @@ def split(source: str) -> dict[str, str]:
     return parts
 
 
-def defined_in(source: str) -> list[str]:
-    """The names of the functions, even if the source does not run."""
-    return re.findall(r"^def\s+(\w+)", source, re.MULTILINE)
+def signatures(source: str) -> dict[str, list[str]]:
+    """Each function's name and parameters, even if the source does not run."""
+    found = re.findall(r"^def\s+(\w+)(.*)", source, re.MULTILINE)
+    return {name: re.findall(r"[(,] *(\w+)", rest) for name, rest in found}
 
 
 @cache
-def part_of() -> dict[str, str]:
-    """The part that each function belongs to."""
-    return {name: part for part, text in split(starter()).items() for name in defined_in(text)}
+def lessons() -> dict[str, list[str]]:
+    """The functions that each lesson asks for."""
+    parts = split(starter()).items()
+    return {part: [*signatures(text)] for part, text in parts if part.startswith("Lesson")}
+
+
+def lesson_of(function: str) -> str:
+    return next(lesson for lesson, functions in lessons().items() if function in functions)
 
 
 def is_course(source: str | Sequence[str]) -> bool:
     """Whether a file, or a notebook's cells, is this file and not one with a `gradients`."""
     text = source if isinstance(source, str) else "\n".join(source)
-    names = defined_in(text)
+    names = signatures(text)
     return bool(HEADING.search(text)) or ("neuron" in names and "gradients" not in names)
 
 
