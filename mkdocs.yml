@@ -17,6 +17,7 @@ nav:
       - 10. Generalisation: generalisation.md
       - 11. Going deeper: depth.md
       - 12. Automatic differentiation: automatic-differentiation.md
+      - Your network: your-network.md
   - Playground: playground.md
   - Draw a digit: draw.md
   - Guides:
@@ -37,6 +38,7 @@ nav:
       - The tests: tests.md
       - Coming from the tutorials: tutorials.md
   - For teachers:
+      - Teaching the course: teachers.md
       - In the browser: pyodide.md
   - For maintainers:
       - Architecture: architecture.md
@@ -90,6 +92,7 @@ extra_css:
   - assets/equations.css
   - assets/examples.css
   - assets/live/live.css
+  - assets/live/exercises.css
 
 extra_javascript:
   - assets/live/page.js

@@ -1,7 +1,6 @@
-"""The `exercise` fence: a box that holds a starter which `puremlp check` itself offers.
+"""Each lesson's exercise, which is added to its end, and the `exercise` fence.
 
-`form=batch` is a `gradients` function, `part="Lesson 3"` is that part of the course's file, and
-`whole` is all of that file.
+`part="Lesson 3"` is a box for that part of the student's file. With no part, it is the whole file.
 """
 
 import json
@@ -10,36 +9,62 @@ from html import escape
 from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
 
-from puremlp.tutor.check import starter
 from puremlp.tutor.course import parts
 
-from . import fences
+from . import DOCS, fences
+from .extension import Site
 from .highlight import highlight
+
+FOLDER = DOCS / "assets/live/exercises"  # a file for each lesson, named as its page is
+HEADING = "## Write it yourself {#write-it-yourself}"
 
 
 class Exercises(Extension):
+    def __init__(self, site: Site) -> None:
+        super().__init__()
+        self.site = site
+
     def extendMarkdown(self, md: Markdown) -> None:
-        md.preprocessors.register(Starters(md), "exercises", 27)  # before other fences
+        md.preprocessors.register(Boxes(md, self.site), "exercises", 27)  # before other fences
 
 
-class Starters(Preprocessor):
+class Boxes(Preprocessor):
+    def __init__(self, md: Markdown, site: Site) -> None:
+        super().__init__(md)
+        self.site = site
+
     def run(self, lines: list[str]) -> list[str]:
-        return fences.replace("\n".join(lines), self.rewrite).split("\n")
+        page = "\n".join(lines)
+        if HEADING in lines:
+            page += "\n\n" + (FOLDER / self.site.page).read_text(encoding="utf-8")
+        return fences.replace(page, self.rewrite).split("\n")
 
     def rewrite(self, fence: fences.Fence) -> str | None:
         if fence.language != "exercise":
             return None
-        if form := fence.options.get("form"):
-            kind, source = f'data-exercise="{form}"', starter(form)
-        elif part := fence.options.get("part"):
-            kind, source = f'data-part="{part}"', parts.split(parts.starter())[part]
-        else:
-            kind, source = f'data-whole="{escape(_layout())}"', parts.starter()
-        box = f'<div class="example" {kind} data-search-exclude>{highlight(source, "python")}</div>'
-        return self.md.htmlStash.store(box)
+        name, starters = fence.options.get("part", ""), parts.split(parts.starter())
+        layout = _layout()[: [*starters].index(name) + 1 if name else None]
+        data = f'data-exercise="{name}" data-parts="{escape(json.dumps(layout))}"'
+        code = highlight(starters[name] if name else parts.starter(), "python")
+        return self.md.htmlStash.store(
+            f'<div class="example" {data} data-search-exclude>{code}</div>'
+        )
 
 
-def _layout() -> str:
-    """Each part's name, heading and starter, so that the page can join the file without Python."""
-    texts, headings = parts.split(parts.starter()), parts.HEADING.finditer(parts.starter())
-    return json.dumps([[heading[1], heading[0], texts[heading[1]]] for heading in headings])
+def pages() -> dict[str, str]:
+    """The page that each part's box is on."""
+    return {
+        fences.parse(match).options["part"]: path.name
+        for path in FOLDER.glob("*.md")
+        for match in fences.FENCE.finditer(path.read_text(encoding="utf-8"))
+        if match["language"] == "exercise"
+    }
+
+
+def _layout() -> list[dict[str, str | None]]:
+    """What the page must know of each part, to keep the file and to join it without Python."""
+    starters, page_of = parts.split(parts.starter()), pages()
+    return [
+        {"name": h[1], "heading": h[0], "starter": starters[h[1]], "page": page_of.get(h[1])}
+        for h in parts.HEADING.finditer(parts.starter())
+    ]

@@ -23,7 +23,7 @@ site = Site()
 def on_config(config: MkDocsConfig) -> None:
     npm.install()
     os.environ["COLUMNS"] = "80"  # for the commands' help, as in the browser
-    config["markdown_extensions"] += [site, Exercises()]
+    config["markdown_extensions"] += [site, Exercises(site)]
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:

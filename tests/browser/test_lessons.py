@@ -1,4 +1,4 @@
-"""Live examples and exercises, in Chromium."""
+"""Live examples, in Chromium."""
 
 import json
 import re
@@ -7,25 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from docs.tooling import DOCS, fences
-
-SOLUTIONS = {
-    "scalar": {
-        "delta_2": "[y[j] - t[j] for j in outputs]",
-        "dw_2": "[[a_1[i] * delta_2[j] for j in outputs] for i in hidden]",
-        "dbias_2": "delta_2",
-        "delta_1": "[sum(d * w for d, w in zip(delta_2, w_2[i])) * SLOPE for i in hidden]",
-        "dw_1": "[[x[i] * delta_1[j] for j in hidden] for i in inputs]",
-        "dbias_1": "delta_1",
-    },
-    "batch": {
-        "dZ2": "subtract(A2, Y)",
-        "dW2": "scale(1 / m, matmul(dZ2, transpose(A1)))",
-        "db2": "[total / m for total in row_sums(dZ2)]",
-        "dZ1": "hadamard(matmul(transpose(W2), dZ2), SLOPE)",
-        "dW1": "scale(1 / m, matmul(dZ1, transpose(X)))",
-        "db1": "[total / m for total in row_sums(dZ1)]",
-    },
-}
 
 
 def press(box, name):
@@ -184,55 +165,6 @@ def test_the_editor_indents_and_lets_the_keyboard_leave(example, page):
     for key in ["Escape", "Tab"]:
         page.keyboard.press(key)
     expect(example.get_by_role("button", name="Run")).to_be_focused()
-
-
-@pytest.mark.parametrize(
-    ("form", "wrong", "right"),
-    [
-        ("scalar", "a_1[i]", "tanh_derivative(z_1[i])"),
-        ("batch", "A1", "apply(relu_derivative, Z1)"),
-    ],
-)
-def test_an_exercise_is_failed_passed_and_remembered(page, form, wrong, right):
-    page.goto(f"{form}-backpropagation/")
-    box = page.locator("[data-exercise]")
-    editor = box.get_by_role("textbox")
-    starter = answer = editor.input_value()
-    for name, value in SOLUTIONS[form].items():
-        answer = answer.replace(f" {name} = None", f" {name} = {value}")
-
-    editor.fill(answer.replace("SLOPE", wrong))
-    press(box, "Check")
-    expect(box.get_by_role("status")).to_have_text("Not yet.")
-    expect(box).to_contain_text("activation-for-derivative")
-    box.get_by_role("link").first.click()
-    expect(page).to_have_url(re.compile(f"/{form}-backpropagation/#hidden-delta$"))
-
-    editor.fill(answer.replace("SLOPE", right))
-    page.reload()
-    expect(editor).to_have_value(answer.replace("SLOPE", right))
-    press(box, "Check")
-    expect(box.get_by_role("status")).to_have_text("Passed.")
-    editor.press("x")
-    expect(box.get_by_role("status")).to_contain_text("has changed")
-
-    page.once("dialog", lambda dialog: dialog.accept())
-    press(box, "Reset")
-    page.reload()
-    expect(editor).to_have_value(starter)
-
-
-def test_a_second_tab_follows_the_first_and_never_saves_over_it(page):
-    tabs = [page, page.context.new_page()]
-    for tab in tabs:
-        tab.goto("scalar-backpropagation/")
-    first, second = (tab.locator("[data-exercise]").get_by_role("textbox").first for tab in tabs)
-    first.fill("# an hour's work")
-    expect(second).to_have_value("# an hour's work")
-    second.press("End")
-    second.press("!")
-    page.reload()
-    expect(first).to_have_value("# an hour's work!")
 
 
 def test_the_manuals_own_page_runs(page):

@@ -45,7 +45,7 @@ double(21)
     "docs/api.md": "# API\n\n::: puremlp.core.sums\n",
     "docs/tests.md": "# Tests\n\n```test_listings\n```\n",
     # The browser's Python and its exercises play no part here, and take seconds to add.
-    "puremlp/tutor/check.py": "starter = None\n",
+    "puremlp/tutor/course.py": "parts = None\n",
     "docs/tooling/runtime.py": "def files(config):\n    return []\n",
     "mkdocs.yml": "INHERIT: real.yml\nnav: [index.md, api.md, tests.md]\n",
 }

@@ -104,6 +104,10 @@ def _slope_slips(g: Function, g_prime: Function) -> list[tuple[str, Function]]:
     ]
 
 
+def _with_slope(g_prime: Function) -> Function:
+    return lambda W_next, delta_next, z, _: right.hidden_delta(W_next, delta_next, z, g_prime)
+
+
 def _forward_slips(forward: Function) -> list[tuple[str, Function]]:
     ways: list[Function] = [
         lambda net, x, g, output: forward(net, x, g, lambda z: [*map(g, z)]),
@@ -273,9 +277,9 @@ EXERCISES = {
             ([[1], [2], [-4]], [0.1, 0.2, 0.3], [0.7], sigmoid_derivative),
         ],
         [
-            ("missing-derivative", lambda W, d, z, _: right.hidden_delta(W, d, z, lambda z: 1)),
+            ("missing-derivative", _with_slope(lambda z: 1)),
             ("missing-transpose", lambda W, *rest: right.hidden_delta(transpose(W), *rest)),
-            ("other-derivative", lambda W, d, z, _: right.hidden_delta(W, d, z, tanh_derivative)),
+            ("other-derivative", _with_slope(tanh_derivative)),
         ],
     ),
     "layer_gradients": Exercise(

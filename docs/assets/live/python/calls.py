@@ -32,13 +32,12 @@ class Calls:
     def run_example(self, blocks: list[Block]) -> dict[str, Any]:
         return self.notebook.run(blocks, self.show)
 
-    def check_exercise(self, source: str, form: str, site: str) -> dict[str, Any]:
-        from puremlp.tutor.check import check_source
+    def course(self, task: str, given: Any) -> Any:
+        """Check, train, lend to or split the student's file."""
+        from . import course
 
         with console(Stream(self.show)):
-            report = check_source(source, form)
-        rich = report.html(link=lambda lesson: site + lesson.replace(".md", "/"))
-        return {"rich": rich, "ok": report.ok}
+            return getattr(course, task)(given)
 
     def palette(self) -> dict[str, Any]:
         """The pictures' colours and shapes, and a sample of each generated set for its button."""
