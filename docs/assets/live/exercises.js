@@ -74,7 +74,7 @@ function runner(verb, editor, upTo, reset) {
     cell.run();
   }
 
-  return { cell, nodes: [cell.bar, receipt, output, offer] };
+  return { cell, nodes: [cell.bar, receipt, offer, output] };
 }
 
 /** Functions' names, with a link to each one's lesson. */

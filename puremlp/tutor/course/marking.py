@@ -188,7 +188,7 @@ class Marker:
             lines.append(("Yours", shorten(shown(returned), 4 * LONGEST, placeholder=" …")))
             words += "" if mistakes else _factor(returned, expected)
         lines += [("Printed", line[:LONGEST]) for line in printed.splitlines()[:20]]
-        lines += [("Mistake", f"{mistake.name}: {mistake.what}") for mistake in mistakes]
+        lines[:0] = [("Mistake", f"{mistake.name}: {mistake.what}") for mistake in mistakes]
         return Card(f"{name} ({parts.lesson_of(name).lower()})", words, lines)
 
 
