@@ -101,7 +101,7 @@ def read_csv(
         numbers = column.as_numbers(mark or column.decimal(proved), advice)
         if pixels and j not in targets:
             return numbers._replace(cells=as_bytes(numbers.cells))
-        return numbers if classes or j in kept else screened(numbers, sheet, j)
+        return numbers if j in kept else screened(numbers, sheet, j, classes)
 
     labels = [*map(learn, targets)]
     sheet, y = labelled(sheet, labels_of([part.cells for part in labels], task))

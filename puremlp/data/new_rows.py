@@ -106,7 +106,8 @@ class NewRows:
         numeric = {self.places[f.name]: f for f in fields if f.values is None and not self.mark}
         if not any(re.search(THREE_DECIMALS, self.sheet.texts[j]) for j in numeric):
             return fields  # no number has two values
-        columns = {f.name: Column(self.sheet, j, f.missing) for j, f in numeric.items()}
+        filled = {j: field for j, field in numeric.items() if j < len(self.sheet.columns)}
+        columns = {f.name: Column(self.sheet, j, f.missing) for j, f in filled.items()}
         proved = proved_marks(columns.values())
         respelled = proved - {field.decimal for field in numeric.values()}
 

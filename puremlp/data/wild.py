@@ -14,9 +14,11 @@ from .table import Rows, Table
 WILD, APART = 10, 1.5  # so many times the other values' range, beyond them
 
 
-def screened(column: Learned, table: Table, j: int) -> Learned:
-    """The column with its wild values made missing, now and in new rows, and with them named."""
+def screened(column: Learned, table: Table, j: int, classes: bool = False) -> Learned:
+    """The column with its wild values named and, unless they are classes, missing from now on."""
     (field, cells, notes), (wild, suspect) = column, wild_values(column.cells)
+    if classes:
+        wild, suspect = [], wild + suspect
     for value in (*wild[:3], *suspect[:1]):
         count, text = cells.count(value), as_text(value)
         more = f" (and in {counted(count - 1, 'more row')})" if count > 1 else ""
@@ -28,7 +30,7 @@ def screened(column: Learned, table: Table, j: int) -> Learned:
         notes = [*notes, note]
     field, gone = field._replace(missing=(*field.missing, *map(as_text, wild))), set(wild)
     cells = [None if cell in gone else cell for cell in cells] if gone else cells
-    return Learned(field._replace(screened=True), cells, notes)
+    return Learned(field._replace(screened=not classes), cells, notes)
 
 
 def wild_values(cells: Sequence[float | None]) -> tuple[list[float], list[float]]:

@@ -282,6 +282,11 @@ def test_nines_among_a_few_values_are_missing(tmp_path):
     assert X[0][-1] is None
 
 
+def test_a_class_that_may_be_a_mark_is_kept_and_named(tmp_path):
+    X, y = read_csv(write(tmp_path, with_column("label", [1, 2, 3, 2, -200] * 6)))
+    assert y.count(-200) == 6 and "missing='-200'" in X.notes[0]
+
+
 def test_the_library_warns_of_a_wild_cell():
     with pytest.warns(UserWarning, match="column 1: 99999 is far"):
         assert worst_fold([row[:1] for row in ages(99999)], [y for _, y in ages()]) > 0.95

@@ -53,6 +53,10 @@ def test_a_new_column_that_proves_the_other_mark_is_read_by_it(tmp_path):
     assert rows.column(0) == [1.5, 2.125]
 
 
+def test_a_last_column_may_be_empty_in_every_new_row(tmp_path):
+    assert new_rows(saved_model(tmp_path, PRICES), tmp_path, "1.250;\n") == [[1250, None]]
+
+
 def test_rows_that_read_csv_read_in_another_way_are_refused(tmp_path):
     for table, new in [
         (PRICES, "size,price,kind\n70,2.345,a\n"),
