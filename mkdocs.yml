@@ -39,6 +39,7 @@ nav:
       - Coming from the tutorials: tutorials.md
   - For teachers:
       - Teaching the course: teachers.md
+      - Sheets and marking: sheets-and-marking.md
       - In the browser: pyodide.md
   - For maintainers:
       - Architecture: architecture.md
