@@ -154,4 +154,5 @@ def _near(place: float) -> range:
 
 def _extent(points: Iterable[Point]) -> float:
     """The longer side of the box around the points."""
-    return max(max(values) - min(values) for values in zip(*points))
+    xs, ys = zip(*points)
+    return float(max(max(xs) - min(xs), max(ys) - min(ys)))
