@@ -13,6 +13,8 @@ from docs.assets.live.python.calls import Calls
 from docs.tooling import DOCS
 from puremlp.tutor import lessons
 
+from .outputs import steady
+
 PAGES = [
     path.stem
     for path in sorted(DOCS.glob("*.md"))
@@ -63,6 +65,7 @@ def test_each_example_prints_what_the_page_printed(page, name, tmp_path, monkeyp
         box.locator(".live-busy").wait_for(state="detached")
         assert box.locator(".live-output").count() == 1
         now, *rest_now = box.evaluate(OUTPUT)
+        text, now = steady(text), steady(now)
         if text.endswith("\n…"):  # the page shows only the first lines
             now = now[: len(text) - 1] + "…"
         assert [now, *rest_now] == [text, *rest], f"example {box.get_attribute('data-example')}"

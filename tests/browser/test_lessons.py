@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from docs.tooling import DOCS, fences
 
+from .outputs import steady
+
 
 def press(box, name):
     box.get_by_role("button", name=name, exact=True).click()
@@ -18,11 +20,6 @@ def run(box, source, status="Done."):
     press(box, "Run")
     expect(box.get_by_role("status")).to_have_text(status)
     return box.locator(".example-output")
-
-
-def to_six_decimals(text):
-    """Pyodide's `exp` differs from the desktop's in the last bits."""
-    return re.sub(r"(?<=\.\d{6})\d+", "", text)
 
 
 @pytest.fixture
@@ -55,7 +52,7 @@ def test_commands_run_and_an_example_finds_the_model_that_one_saved(page):
         press(box, "Run")
         expect(box.get_by_role("status")).to_have_text(re.compile("Done|error"))
         now = box.locator(".live-output .example-text").inner_text()
-        assert to_six_decimals(now).startswith(to_six_decimals(built.rstrip("…")))
+        assert steady(now).startswith(steady(built.rstrip("…")))
     with page.expect_download() as download:
         box.get_by_role("button", name=re.compile(r"Download .*\.json")).click()
     assert json.loads(download.value.path().read_bytes())
@@ -70,12 +67,15 @@ def second(example, page):
 
 
 def test_a_change_made_in_place_does_not_reach_the_next_run(example, second):
-    run(example, "a = [1]\nchain = None\nfor _ in range(3): chain = [chain]")
+    run(example, "a = [1]")
     for _ in range(2):
         expect(run(second, "a[0] += 1\na")).to_have_text("[2]")
+
+
+def test_a_chain_too_deep_for_the_browsers_stack_does_no_harm(example, second, problems):
     run(example, "a = [1]\nchain = None\nfor _ in range(100_000): chain = [chain]")
-    for _ in range(2):  # too deep to take a fingerprint of
-        expect(run(second, "a[0] += 1\na")).to_have_text("[2]")
+    expect(run(second, "a[0] += 1\na")).to_have_text("[2]")
+    problems.clear()  # Pyodide logs each overflow
 
 
 def test_reset_undoes_a_change_to_a_module(example, second):

@@ -31,7 +31,12 @@ function blame(box, error) {
 export async function runInPlace(box, text, onPrint) {
   const earlier = above(box);
   const blocks = [...earlier.map((other) => blockOf(other)), blockOf(box, text)];
-  const result = await python.call("run_example", [blocks], onPrint);
+  const run = (checkpoints) => python.call("run_example", [blocks, checkpoints], onPrint);
+  // To look through or discard a very long chain of values can overflow the browser's stack.
+  const result = await run(true).catch((error) => {
+    if (error instanceof python.Crashed) return run(false);
+    throw error;
+  });
   const failed = earlier.findIndex((other, n) => result.above[n] && !other.matches("[data-fails]"));
   return failed < 0 ? result : { ...result, error: blame(earlier[failed], result.above[failed]) };
 }

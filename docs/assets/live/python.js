@@ -10,6 +10,9 @@ export class NotLoaded extends Error {
   }
 }
 
+/** What a call is rejected with if Python itself breaks down. The next call starts a new one. */
+export class Crashed extends Error {}
+
 export const LOADING = "Loading Python, about 14 MB the first time…";
 
 let worker = null;
@@ -29,7 +32,7 @@ export function start() {
     worker.onmessage = ({ data }) => {
       loaded ||= data.ready === true;
       if (data.ready) resolve();
-      else if (data.failure) stop(loaded ? new Error(data.failure) : new NotLoaded(data.failure));
+      else if (data.failure) stop(new (loaded ? Crashed : NotLoaded)(data.failure));
       else receive(data);
     };
   });

@@ -29,8 +29,8 @@ class Calls:
         except PuremlpError as error:
             return {"error": str(error)}
 
-    def run_example(self, blocks: list[Block]) -> dict[str, Any]:
-        return self.notebook.run(blocks, self.show)
+    def run_example(self, blocks: list[Block], checkpoints: bool) -> dict[str, Any]:
+        return self.notebook.run(blocks, self.show, checkpoints)
 
     def course(self, task: str, given: Any) -> Any:
         """Check, train, lend to or split the student's file."""

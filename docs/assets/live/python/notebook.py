@@ -59,14 +59,17 @@ class Notebook:
         self.namespace: dict[str, Any] = {}
         self.done: list[Checkpoint] = []
 
-    def run(self, blocks: list[Block], show: Show) -> dict[str, Any]:
-        """Run the last block. Those above it stay silent, and "above" lists their errors."""
+    def run(self, blocks: list[Block], show: Show, checkpoints: bool = True) -> dict[str, Any]:
+        """Run the last block. Those above it stay silent, and "above" lists their errors.
+
+        Without `checkpoints`, no fingerprint is taken, so the next run repeats these blocks.
+        """
         *above, block = blocks
         self._go_back(above)
         for earlier in above[len(self.done) :]:
-            self._run_next(earlier, lambda text: None)
+            self._run_next(earlier, lambda text: None, checkpoints)
         errors, before = [each.error for each in self.done], files_in(self.folder)
-        text, rich, error = self._run_next(block, show)
+        text, rich, error = self._run_next(block, show, checkpoints)
         after = self.done[-1].files.items()
         written = {name: data for name, data in after if data and data != before.get(name)}
         shown = {"printed": with_links(text), "rich": rich, "error": error, "files": written}
@@ -86,14 +89,15 @@ class Notebook:
             path = self.folder / name
             path.mkdir() if data is None else path.write_bytes(data)
 
-    def _run_next(self, block: Block, show: Show) -> Result:
+    def _run_next(self, block: Block, show: Show, checkpoints: bool) -> Result:
         if "file" in block:
             (self.folder / block["file"]).write_text(block["text"], encoding="utf-8")
             result = Result("")
         else:
             result = run(block["text"], self.namespace, block["name"], Stream(show), self.folder)
         names, files = dict(self.namespace), files_in(self.folder)
-        self.done.append(Checkpoint(block, result.error, names, files, fingerprint(names)))
+        mark = fingerprint(names) if checkpoints else None
+        self.done.append(Checkpoint(block, result.error, names, files, mark))
         return result
 
 
