@@ -8,6 +8,11 @@ import pytest
 from . import browsing
 from .programs import require
 
+EMPTY_INDEX = {
+    "config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}},
+    "docs": [],
+}
+
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
@@ -49,7 +54,7 @@ def browser():
         yield launched
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def firefox():
     with browsing.firefox() as driver:
         yield driver
@@ -66,6 +71,7 @@ def open_page(browser, site_url, problems):
     """Makes pages, from the options of Playwright's `new_context`. `goto` takes a site's path.
 
     A console error, an uncaught exception or a request outside the site fails the test.
+    Search is empty unless `search` is true, since each page would take seconds to index the site.
     """
     contexts = []
 
@@ -77,10 +83,12 @@ def open_page(browser, site_url, problems):
         if message.type == "error":
             problems.append(f"console error: {message.text} ({message.location['url']})")
 
-    def make(**options):
+    def make(search=False, **options):
         context = browser.new_context(base_url=site_url, **options)
         contexts.append(context)
         context.route(lambda url: not url.startswith(site_url), refuse)
+        if not search:
+            context.route("**/search_index.json", lambda route: route.fulfill(json=EMPTY_INDEX))
         context.on("console", note)
         context.on("weberror", lambda event: problems.append(f"uncaught: {event.error}"))
         return context.new_page()

@@ -22,11 +22,14 @@ PAGES = [
 ]
 
 WORKER = """
+const RealWorker = Worker;
 window.Worker = class {
-  constructor() {
+  constructor(address) {
+    if (String(address).includes("search")) return new RealWorker(address);
     setTimeout(() => this.onmessage({ data: { ready: true } }));
   }
   async postMessage({ id, name, args }) {
+    if (name !== "run_example") return;
     const [printed, result] = await answerInCPython(name, args);
     this.onmessage({ data: { id, printed } });
     this.onmessage({ data: { id, result } });
@@ -34,8 +37,13 @@ window.Worker = class {
 };
 """
 
-OUTPUT = """(box) => [".example-text", ".example-rich", ".example-error"].map(
-    (part) => box.querySelector(`.example-output > ${part}`)?.innerHTML.trimEnd() ?? "")"""
+OUTPUT = """(box) => {
+    const output = box.querySelector(".example-output").cloneNode(true);
+    for (const wrap of output.querySelectorAll(".md-typeset__scrollwrap"))  // the theme adds these
+        wrap.replaceWith(wrap.querySelector("table"));
+    return [".example-text", ".example-rich", ".example-error"].map(
+        (part) => output.querySelector(part)?.innerHTML.trimEnd() ?? "");
+}"""
 
 
 @pytest.mark.parametrize("name", PAGES)

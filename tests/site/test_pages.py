@@ -139,7 +139,8 @@ def test_an_answer_is_folded_until_asked_for(page):
         ("overfitting", "generalisation|when-training-goes-wrong"),
     ],
 )
-def test_search_finds_the_lesson_or_guide_first(page, words, pages):
+def test_search_finds_the_lesson_or_guide_first(open_page, words, pages):
+    page = open_page(search=True)
     page.goto(f"./?q={words}")
     first = page.locator(".md-search-result__link").first.get_attribute("href")
     assert re.search(f"/({pages})/", first)
