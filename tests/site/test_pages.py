@@ -135,7 +135,7 @@ def test_an_answer_is_folded_until_asked_for(page):
         ("Adam", lesson_of(optimizers.adam).partition(".")[0]),
         ("dropout", lesson_of(dropout.thin).partition(".")[0]),
         ("cross-entropy", "losses|softmax"),
-        ("transpose", lesson_of(matrix.transpose).partition(".")[0]),
+        ("transpose", lesson_of(matrix.transpose_by_definition).partition(".")[0]),
         ("overfitting", "generalisation|when-training-goes-wrong"),
     ],
 )
