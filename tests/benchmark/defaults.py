@@ -46,8 +46,8 @@ def built_in():
 
 def from_file(argument):
     path, label = argument.rsplit(":", 1)
-    table = read_csv(path, label=label)
-    return Regressor if table.task == "regression" else Classifier, table.X, table.y
+    X, y = read_csv(path, label=label)
+    return Regressor if y.task == "regression" else Classifier, X, y
 
 
 def rivals(kind):
