@@ -108,9 +108,9 @@ def binary_cross_entropy_from_logits(z: Vector, t: Vector) -> float:
 
 
 def mean_loss(E: RecordLoss, outputs: Matrix, targets: Matrix) -> float:
-    """L = 1/N Σₙ E(yₙ, tₙ)
+    """L = 1/m Σₙ E(yₙ, tₙ)
 
-    Both matrices hold one record in each of their N rows.
+    Both matrices hold one record in each of their m rows.
     Derived in losses.md#mean-loss.
     """
     return sum([E(y, t) for y, t in pairs(outputs, targets)]) / len(targets)

@@ -171,9 +171,9 @@ def backward(network: Network, signals: list[Signals], t: Vector) -> list[Layer]
 
 
 def mean_gradient(gradients: list[Vector]) -> Vector:
-    """∂L/∂θ = 1/N Σₙ ∂Eₙ/∂θ
+    """∂L/∂θ = 1/m Σₙ ∂Eₙ/∂θ
 
-    Each of the N rows is one record's gradient, flattened.
+    Each of the m rows is one record's gradient, flattened.
     Derived in gradient-descent.md#mean-gradient.
     """
     return [sum(by_record) / len(gradients) for by_record in transpose(gradients)]
