@@ -7,6 +7,7 @@ from math import isqrt
 from os import PathLike
 from typing import Any
 
+from ..core.errors import PuremlpError
 from ..data.files import write_atomically
 from ..models import Classifier, Model
 from ..text import printable
@@ -55,6 +56,10 @@ def model_pictures(model: Model, X: Any, y: Any) -> list[Picture]:
 
     Pass held-out rows, to see how the model does on records that it has not learned.
     """
+    if not isinstance(model, Model):
+        raise PuremlpError(
+            f"model_pictures needs a Classifier or a Regressor, not a {type(model).__name__}."
+        )
     view = ModelView(model, X, y)
     width = view.network.sizes[0]
     has_images = view.encoder.pixels and isqrt(width) ** 2 == width

@@ -46,15 +46,18 @@ def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None
             name, address = lessons.title(lesson), (link or lessons.address)(lesson)
             anchor = f'<a href="{escape(address)}">{name}</a>'
             rows.append(("Read", anchor if address else f'the lesson "{name}"'))
+        # On a narrow screen, a line goes below its label.
+        width = max((len(label) for label, _ in rows), default=0)
         cells = "".join(
-            f'<span style="opacity:.75">{_safe(label)}</span> '
-            f'<span style="white-space:pre-wrap;overflow-wrap:anywhere">{line}</span> '
+            '<div style="display:flex;flex-wrap:wrap;gap:0 1em;margin:.1em 0">'
+            f'<span style="opacity:.75;min-width:{width}ch">{_safe(label)}</span> '
+            f'<span style="flex:14em;white-space:pre-wrap;overflow-wrap:anywhere">{line}</span>'
+            "</div> "
             for label, line in rows
         )
         parts.append(
             f'<p style="margin:.9em 0 .2em"><strong>{_safe(title)}</strong>'
-            f"{'<br>' + _safe(words) if words else ''}</p>"
-            f'<div style="display:grid;grid-template-columns:auto 1fr;gap:.1em 1em">{cells}</div>'
+            f"{'<br>' + _safe(words) if words else ''}</p>{cells}"
         )
     style = f"border-left:4px solid {GOOD if ok else BAD};padding:.4em 1em;max-width:52em"
     return f'<div class="puremlp-report" style="{style}">{"".join(parts)}</div>'

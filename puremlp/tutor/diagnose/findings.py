@@ -203,7 +203,7 @@ def _advice_lines(advice: Advice) -> list[tuple[str, str]]:
         "Advice": advice.words,
         "Change": _spelled(advice.change),
         "Gain": advice.gain,
-        "Not as good" if advice.change else "Tried": "; ".join(map(_spelled, advice.others)),
+        "Also tried" if advice.change else "Tried": "; ".join(map(_spelled, advice.others)),
     }
     return [(label, line) for label, line in lines.items() if line]
 

@@ -157,7 +157,8 @@ def dropout_too_high(run: Evidence) -> str | None:
     left = (1 - share) * min(run.settings.hidden, default=0)
     if not ((share >= MOST and _stuck(run)) or (share and left < NARROW / 2 and _settled(run))):
         return None
-    return f"Each step trains about {left:.2g} of a layer's units. {_standing(run)}"
+    units = min(run.settings.hidden)
+    return f"Of a layer's {units} units, a step trains {left:.2g} on average. {_standing(run)}"
 
 
 def vanishing_gradients(run: Evidence) -> str | None:

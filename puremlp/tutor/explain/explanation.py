@@ -181,5 +181,11 @@ def format_of(path: FilePath) -> str:
 def require_replaceable(path: FilePath, kind: str, inputs: Any = ()) -> None:
     """Refuse to write over anything but an earlier file of this format from `explain`."""
     require_writable(path, inputs)
-    start = f"^{OPENINGS[kind]}" if kind in OPENINGS else "(?!)"
-    require_same_kind(path, "an earlier explanation, so it may hold other work", start.encode())
+    if kind in OPENINGS:
+        start = f"^{OPENINGS[kind]}".encode()
+        require_same_kind(path, "an earlier explanation, so it may hold other work", start)
+    elif Path(path).is_file():
+        raise PuremlpError(
+            f"Cannot write {path}: a JSON file is never replaced, since you may have edited it. "
+            "Choose another name, or delete the file first."
+        )

@@ -426,7 +426,7 @@ class Notebook(Grid):
         name, *rest = sides
         style = "display:inline-block;vertical-align:top"
         wrapped = " ".join(f'<span style="{style}">= {side}</span>' for side in rest)
-        return f"<span>{name}&#160;</span><span>{wrapped}</span>"
+        return f'<span style="white-space:nowrap">{name}&#160;</span><span>{wrapped}</span>'
 
     def blank(self, name: str) -> str:
         line = '<span style="flex:1;height:1.7em;border-bottom:1px solid #888"></span>'
