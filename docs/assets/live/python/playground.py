@@ -5,39 +5,56 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from puremlp import Layer, PuremlpError
 from puremlp.core import batch, scalar
 from puremlp.limits import require_within
-from puremlp.tutor.diagnose import diagnose
+from puremlp.remedies import option, worded
+from puremlp.training.loop import Epoch
+from puremlp.training.records import Records
+from puremlp.training.trainer import Overflow, Tally
+from puremlp.tutor.diagnose import Finding, diagnose
 from puremlp.tutor.diagnose.findings import CHORES
 from puremlp.tutor.explain import chain_rule
 
-from .problem import MOST_EPOCHS, Choices, model_of, problem_of
+from .problem import MOST_EPOCHS, SETTINGS, Choices, as_control, model_of, problem_of
 from .scene import Scene
 from .script import Edit, Weight, script
 
 MOST_INPUTS = 1000
-MOST_CLASSES = 26
+MOST_UNITS = 8  # in a hidden layer, as in settings.js
 LARGEST_EDIT = 1000
 FRAME = 0.03  # seconds of training, after which a frame takes on no further epoch
+LINGER = 2  # a finding is over once the run is this many times as long as when it was last seen
+
+
+class Sighting(NamedTuple):
+    """A finding, and the last epoch at which it was seen."""
+
+    finding: Finding
+    epoch: int
 
 
 class Run:
-    """A model in training. Every method returns plain values."""
+    """A model in training. Every method returns plain values.
 
+    Attributes:
+        now: The losses and scores of the network as it stands.
+    """
+
+    @worded(as_control)
     def __init__(self, choices: Choices, features: Sequence[str] = ()) -> None:
         self.choices, self.problem = choices, problem_of(choices)
         self.model = model_of(choices, self.problem)
         self.epochs = self.model.fit_epochs(*self.problem.training, self.problem.held_out)
-        inputs, *_, outputs = self.model.network_.sizes
-        advice = "`puremlp train` takes far more."
-        require_within(MOST_INPUTS, inputs, "inputs for the playground", advice)
-        require_within(MOST_CLASSES, outputs, "classes for the playground", advice)
+        advice = f"Leave some columns out with {option('drop')}."
+        require_within(MOST_INPUTS, self.model.encoder_.width, "inputs for the playground", advice)
         self.scene = Scene(self.model, choices, self.problem, features if choices.file else ())
         self.edits: list[Edit] = []
+        self.sightings: dict[str, Sighting] = {}
         self.halted = ""
+        self._measure()
 
     def look(self, features: Sequence[str] = ()) -> dict[str, Any]:
         """The scene, on the plane of these features if any are given."""
@@ -49,13 +66,14 @@ class Run:
         """Up to `most` more epochs, and why there will be no more, if that is so."""
         before, deadline = len(self.model.history_), perf_counter() + FRAME
         try:
-            for done, _ in enumerate(self.epochs, 1):
+            for done, epoch in enumerate(self.epochs, 1):
+                self._measure(epoch)
                 if done == most or perf_counter() > deadline:
                     break
             else:
                 self.halted = self.halted or f"A run ends after {MOST_EPOCHS:,} epochs."
-        except PuremlpError:
-            self.halted = "The numbers overflowed. Lower the learning rate, or press Reset."
+        except Overflow:
+            self.halted = f"The numbers overflowed. Choose a lower {as_control('learning_rate')}."
         history = [epoch._asdict() for epoch in self.model.history_[before:]]
         return {"history": history, "halted": self.halted}
 
@@ -72,12 +90,13 @@ class Run:
             outputs = [[self.model.targets_.decode([z]) for z in outputs[0]]]
         on_edges = network.layers
         if edges == "gradients":
-            X, Y = scene.training
+            X, Y = scene.training.whole
             on_edges = batch.backward(network, batch.forward(network, X), Y)
         elif edges == "point":
             x, t = [*scene.records.inputs[point]], scene.records.targets[point]
             on_edges = scalar.backward(network, scalar.forward(network, x), t)
         return {
+            "now": self.now._asdict(),
             "units": [[array("d", field) for field in column] for column in units],
             "outputs": [array("d", field) for field in outputs],
             "layers": _plain(network.layers),
@@ -91,25 +110,33 @@ class Run:
         return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=4)
 
     def findings(self) -> list[dict[str, Any]]:
-        """What `diagnose` sees, without trying any change. A flaw in the rows has its `chore`."""
+        """What `diagnose` sees, without trying any change. A flaw in the rows has its `chore`.
+
+        A run that wavers about a rule's threshold would make its finding flicker, so each lingers.
+        """
+        epoch = self.now.number
+        seen = {f.name: Sighting(f, epoch) for f in diagnose(self.model, adapt=_settable).findings}
+        causes = seen.keys() - CHORES.keys()  # a new cause takes the old one's place at once
+        recent = {n: s for n, s in self.sightings.items() if epoch < LINGER * s.epoch}
+        self.sightings = seen if causes else recent | seen
         return [
             {key: getattr(finding, key) for key in ("name", "title", "evidence", "lesson")}
-            | {"chore": CHORES.get(finding.name, "")}
-            for finding in self.model.diagnose().findings
+            | {"epoch": seen_at, "chore": CHORES.get(finding.name, "")}
+            for finding, seen_at in self.sightings.values()
         ]
 
-    def cure(self, most_units: int) -> dict[str, Any]:
-        """Try the changes that the controls can make, and give the one that helped most."""
-
-        def adapt(change: dict[str, Any]) -> dict[str, Any]:
-            possible = {name: value for name, value in change.items() if name in Choices._fields}
-            if "hidden" in possible:
-                possible["hidden"] = [min(units, most_units) for units in possible["hidden"]]
-            return possible
-
-        for finding in diagnose(self.model, adapt=adapt).findings:
-            return {"words": f"{finding.advice} {finding.gain}", "change": finding.change}
-        return {"words": "The trouble has passed by itself.", "change": {}}
+    def cure(self, name: str) -> dict[str, Any]:
+        """For this finding, try the changes that the controls can make, and give the best."""
+        if name not in self.sightings:
+            return {"words": "The trouble has passed by itself.", "change": None}
+        finding = self.sightings[name].finding
+        change = _settable(finding.change)  # empty where the cure is only to start again
+        controls = ", ".join(as_control(*item) for item in change.items())
+        words = [finding.advice, controls and f"This run has {controls}.", finding.gain]
+        return {
+            "words": " ".join(filter(None, words)),
+            "change": change if finding.change else None,
+        }
 
     def edit(self, weight: Sequence[Any], value: float) -> None:
         if not abs(value) <= LARGEST_EDIT:
@@ -122,6 +149,8 @@ class Run:
         else:
             W[unit][source] = edit.value
         self.edits = [e for e in self.edits if e[:2] != edit[:2]] + [edit]
+        self.sightings = {}
+        self._measure()
 
     def script(self) -> str:
         return script(self.choices, self.problem, self.model, self.edits)
@@ -136,6 +165,34 @@ class Run:
                 return path.read_text(encoding="utf-8")
         finally:
             model.settings_ = settings
+
+    def _measure(self, epoch: Epoch | None = None) -> None:
+        """Score the network as it stands, after this epoch or after an edit.
+
+        An epoch's own training figures are gathered while the weights still move, so they belong
+        to no one network. The curves, the findings and the saved model all use these in their place.
+        """
+        history, held_out = self.model.history_, self.scene.held_out
+        if epoch is None:
+            epoch = Epoch(len(history), 0, 0, *(self._scores(held_out) if held_out else ()))
+        loss, score = self._scores(self.scene.training)
+        self.now = epoch._replace(loss=loss, score=score)
+        if history:
+            history[-1] = self.now
+
+    def _scores(self, records: Records) -> tuple[float, float]:
+        network, (X, Y) = self.model.network_, records.whole
+        tally = Tally(network)
+        tally.add(batch.forward(network, X), Y)
+        return tally.loss, self.model.targets_.score(tally.outputs, tally.targets)
+
+
+def _settable(change: dict[str, Any]) -> dict[str, Any]:
+    """As much of a change as the controls can make."""
+    possible = {name: value for name, value in change.items() if name in SETTINGS}
+    if "hidden" in possible:
+        possible["hidden"] = [min(units, MOST_UNITS) for units in possible["hidden"]]
+    return possible
 
 
 def _plain(layers: list[Layer]) -> list[dict[str, Any]]:

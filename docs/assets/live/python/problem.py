@@ -1,5 +1,6 @@
 """What the playground's controls ask for: the rows and the model."""
 
+import json
 from contextlib import chdir
 from functools import lru_cache
 from pathlib import Path
@@ -7,10 +8,15 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from puremlp import Classifier, PuremlpError, Regressor, datasets, read_csv
+from puremlp.cli.experiment import FEWEST_TO_SPLIT, require_classes
 from puremlp.data.csv_file import describe
-from puremlp.data.roles import LabelNeeded
+from puremlp.data.roles import LABEL_NAMES, LabelNeeded
+from puremlp.data.sheet import looks_like_header, read_sheet
 from puremlp.data.table import Labels, Rows
-from puremlp.training.split import Pair, hold_out
+from puremlp.limits import require_within
+from puremlp.remedies import option, worded
+from puremlp.training.metrics import ONE_ROW
+from puremlp.training.split import Pair, hold_out, originals
 
 GENERATED = {
     make.__name__: make
@@ -26,7 +32,42 @@ GENERATED = {
 POINTS = 240  # in a generated set
 BLANK: Pair = ([[-0.5, 0.0], [0.5, 0.0]], [0, 1])  # the least that a classifier can train on
 MOST_ROWS = 2000  # of a file; a larger one is sampled, so that an epoch stays short
+MOST_CLASSES = 26
 MOST_EPOCHS = 100_000
+
+# The page's controls, by the keyword that each stands for.
+SETTINGS = {
+    "hidden": "Hidden units",
+    "activation": "Activation",
+    "optimizer": "Optimiser",
+    "learning_rate": "Learning rate",
+    "batch_size": "Batch size",
+    "l1": "L1",
+    "l2": "L2",
+    "dropout": "Dropout",
+    "seed": "Seed",
+}
+READING = {
+    "label": "Label",
+    "task": "Task",
+    "header": "Header",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "missing": "Missing",
+    "drop": "Drop",
+    "keep": "Keep",
+    "one_hot": "Categories",
+}
+CONTROLS = SETTINGS | READING | {"held_out": "Held out"}
+
+
+def as_control(name: str, value: object = None) -> str:
+    """A remedy as the page shows it, such as “Decimal mark: comma”."""
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    elif isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return f"“{CONTROLS[name]}”" if value is None else f"“{CONTROLS[name]}: {value}”"
 
 
 class Choices(NamedTuple):
@@ -42,10 +83,24 @@ class Choices(NamedTuple):
     batch_size: int | None
     l2: float
     seed: int
+    l1: float = 0
+    dropout: float = 0
     placed: tuple[tuple[float, float, int], ...] = ()  # x₁, x₂ and the class of each clicked point
     file: str = ""
     label: str | None = None
     task: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    missing: list[str] | None = None
+    drop: list[str] | None = None
+    keep: list[str] | None = None
+    one_hot: list[str] | None = None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options for `read_csv` that have been set."""
+        return {name: value for name in READING if (value := getattr(self, name)) not in (None, [])}
 
 
 class Problem(NamedTuple):
@@ -58,6 +113,7 @@ class Problem(NamedTuple):
     notes: list[str]
 
 
+@worded(as_control)
 def problem_of(choices: Choices) -> Problem:
     X, y = _rows(choices)
     from_file = choices.data == "file"
@@ -68,8 +124,12 @@ def problem_of(choices: Choices) -> Problem:
         (X, y), _ = hold_out(X, y, surplus, choices.seed, classifies)
         notes.append(f"To stay quick, the playground uses a random {len(X):,} of the rows.")
     held_out = None
-    if choices.held_out and choices.data != "blank":
+    if choices.held_out and len(set(originals(X))) >= FEWEST_TO_SPLIT:
         (X, y), held_out = hold_out(X, y, choices.held_out, choices.seed, classifies)
+        if not classifies and min(len(X), len(held_out[0])) < 2:
+            raise PuremlpError(f"{ONE_ROW} Choose another share for {option('held_out')}.")
+    elif choices.held_out:
+        notes.append("Note: the rows are so few that none are held out.")
     if choices.placed:
         X = X + [[x_1, x_2] for x_1, x_2, _ in choices.placed]
         y = y + [k for _, _, k in choices.placed]
@@ -77,43 +137,58 @@ def problem_of(choices: Choices) -> Problem:
 
 
 def model_of(choices: Choices, problem: Problem) -> Classifier | Regressor:
-    return (Classifier if problem.classifies else Regressor)(
-        hidden=choices.hidden,
-        activation=choices.activation,
-        optimizer=choices.optimizer,
-        learning_rate=choices.learning_rate,
-        batch_size=choices.batch_size,
-        epochs=MOST_EPOCHS,
-        l2=choices.l2,
-        scale=choices.data == "file",  # a generated point's x₁ and x₂ are the inputs themselves
-        seed=choices.seed,
-    )
+    settings = {name: getattr(choices, name) for name in SETTINGS}
+    if not choices.hidden:
+        settings["dropout"] = 0  # there are no units to leave out
+    scale = choices.data == "file"  # a generated point's x₁ and x₂ are the inputs themselves
+    kind = Classifier if problem.classifies else Regressor
+    return kind(**settings, epochs=MOST_EPOCHS, scale=scale)
 
 
-def keep_file(name: str, content: bytes) -> list[str]:
-    """Store a CSV file in the current folder if it can be read, and return its columns' names."""
+@worded(as_control)
+def keep_file(name: str, content: bytes) -> None:
+    """Store a CSV file in the current folder, unless no control could make it readable."""
     with TemporaryDirectory() as folder, chdir(folder):
         Path(name).write_bytes(content)
         try:
-            columns = _read(name, content, None, None)[0].source
-        except LabelNeeded as error:
-            columns = error.columns
+            _read(name, content, json.dumps({}))
+        except PuremlpError as error:
+            if not any(f"“{control}" in str(error) for control in READING.values()):
+                raise
     Path(name).write_bytes(content)
-    return list(columns)
+
+
+def columns_of(name: str, encoding: str | None, header: bool | None) -> list[str]:
+    """The names of a stored file's columns, to choose from even while its cells are refused."""
+
+    def has_header(rows: list[list[str]]) -> bool | None:
+        return looks_like_header(rows, LABEL_NAMES | {"class"}) if header is None else header
+
+    try:
+        return read_sheet(name, encoding or "utf-8", has_header).columns
+    except PuremlpError:  # the run will say why
+        return []
 
 
 @lru_cache(maxsize=1)
-def _read(name: str, content: bytes, label: str | None, task: str | None) -> tuple[Rows, Labels]:
-    """A file is read once, not at each change of a setting. `content` is there for the cache."""
-    return read_csv(name, label, task=task)
+def _read(name: str, content: bytes, options: str) -> tuple[Rows, Labels]:
+    """A file is read once, not at each change of a setting. So the options come as JSON."""
+    X, y = read_csv(name, **json.loads(options))
+    require_classes(y)
+    if y.task == "classification":
+        advice = (
+            f"Choose another {option('label')} or, for numbers, {option('task', 'regression')}."
+        )
+        require_within(MOST_CLASSES, len(set(y)), "classes for the playground", advice)
+    return X, y
 
 
 def _rows(choices: Choices) -> tuple[Any, Any]:
     if choices.data == "file":
         try:
-            return _read(choices.file, Path(choices.file).read_bytes(), choices.label, choices.task)
+            return _read(choices.file, Path(choices.file).read_bytes(), json.dumps(choices.reading))
         except LabelNeeded:
-            raise PuremlpError("Under Label, choose the column to predict.") from None
+            raise PuremlpError(f"Under {option('label')}, choose the column to predict.") from None
     if choices.data == "blank":
         return BLANK
     if choices.data not in GENERATED:

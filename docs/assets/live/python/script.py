@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from puremlp.models import Model
+from puremlp.remedies import as_keyword
 
-from .problem import BLANK, POINTS, Choices, Problem
+from .problem import BLANK, POINTS, SETTINGS, Choices, Problem
 
 HEADER = """\
 # A run from the puremlp playground. A browser and a desktop round the last digit differently,
@@ -32,7 +33,8 @@ def script(choices: Choices, problem: Problem, model: Model, edits: list[Edit]) 
     source = {"file": ", read_csv", "blank": ""}.get(choices.data, ", datasets")
     source += ", hold_out" if problem.held_out or problem.surplus else ""
     imports = [f"from puremlp import {type(model).__name__}{source}"]
-    settings = {**model.get_params(), "epochs": len(model.history_)}
+    settings = {name: getattr(model, name) for name in [*SETTINGS, "scale"]}
+    settings["epochs"] = len(model.history_)
     building = [
         f"model = {type(model).__name__}(",
         *(f"    {name}={value!r}," for name, value in settings.items()),
@@ -49,7 +51,8 @@ def script(choices: Choices, problem: Problem, model: Model, edits: list[Edit]) 
 
 def _data(choices: Choices, problem: Problem) -> list[str]:
     if choices.data == "file":
-        arguments = f"{choices.file!r}, label={choices.label!r}, task={choices.task!r}"
+        options = (as_keyword(*item) for item in choices.reading.items())
+        arguments = ", ".join([repr(choices.file), *options])
         lines = [f"X, y = read_csv({arguments})  # keep the file beside this script"]
     elif choices.data == "blank":
         lines = [f"X, y = {BLANK!r}"]
