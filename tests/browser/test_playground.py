@@ -57,6 +57,14 @@ def download(page, name, folder):
     return path
 
 
+def copy_link(page):
+    """What follows the page's own address in the link."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    button(page, "Copy link").click()
+    expect(button(page, "Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()").partition("playground/")[2]
+
+
 def colour_at(page, across, down):
     """The red, green and blue of the prediction, at these shares of its width and height."""
     script = """(canvas, [x, y]) =>
@@ -111,12 +119,132 @@ def test_a_weight_is_followed_and_edited_and_the_downloads_repeat_it_all(page, t
     )
 
 
+def figures_shown(page):
+    names = ["Training loss", "Held-out loss", "Training score", "Held-out score"]
+    return {name: labelled(page, name).inner_text() for name in names}
+
+
+def figures_printed(page, folder, capsys):
+    """What the downloaded script prints, rounded as the page rounds."""
+    runpy.run_path(download(page, "Download Python", folder))
+    lines = (line.split(": ") for line in capsys.readouterr().out.splitlines())
+    return {name: format(float(n), ".3f" if "loss" in name else ".1%") for name, n in lines}
+
+
+def test_the_script_prints_the_pages_figures_after_every_kind_of_change(page, tmp_path, capsys):
+    visit(page, "?data=three_class")
+    assert figures_printed(page, tmp_path, capsys) == figures_shown(page)
+    step_to(page, 3)
+    assert figures_printed(page, tmp_path, capsys) == (before := figures_shown(page))
+
+    page.locator(".unit").last.click()
+    page.keyboard.type("9\n")
+    expect(labelled(page, "Training score")).to_have_text("33.3%")  # one class for all
+    assert figures_printed(page, tmp_path, capsys) == figures_shown(page) != before
+
+    labelled(page, "Activation").select_option("leaky_relu")
+    labelled(page, "Dropout").select_option("0.2")
+    expect(labelled(page, "Epoch")).to_have_text("0")
+    step_to(page, 2)
+    assert figures_printed(page, tmp_path, capsys) == figures_shown(page)
+
+
+def test_every_unit_shows_the_chain_rule_of_its_bias(page):
+    visit(page, "?hidden=2&activation=leaky_relu")
+    for n, (layer, unit) in enumerate([(0, 0), (0, 1), (1, 0), (1, 1)], 2):
+        page.locator(".unit").nth(n).click()
+        expect(labelled(page, "Weight")).to_have_value(f"[{layer},{unit},null]")
+        expect(page.locator(".unit").nth(n)).to_contain_class("chosen")
+        expect(part(page, "steps").get_by_role("link").first).to_have_text("bias_gradient")
+        expect(part(page, "verdict")).to_have_text(re.compile("the bias .* agrees"))
+        expect(labelled(page, "Value of the weight")).to_have_value("0")
+
+
+def test_typing_after_a_click_on_an_edge_sets_it_and_no_key_turns_the_page(page):
+    visit(page, "?hidden=1")
+    step_to(page, 1)
+    page.locator(".target").first.click(force=True)
+    page.keyboard.type("0.5\n")
+    expect(page.locator(".tag")).to_have_text("0.5")
+    button(page, "Step").evaluate("step => step.click()")  # the box keeps the focus
+    expect(labelled(page, "Value of the weight")).not_to_have_value("0.5")
+
+    page.get_by_role("heading", name="Network", exact=True).click()
+    page.keyboard.type(".,np")
+    step_to(page, 3)
+    assert "/playground/" in page.url
+
+
+def test_overfitting_has_a_cure_to_try(page):
+    visit(page)
+    page.get_by_role("link", name="Learning the noise by heart").click()
+    expect(part(page, "findings")).to_contain_text("overfitting")
+    button(page, "Try it").click()
+    expect(part(page, "findings")).to_contain_text("Penalise large weights")
+    expect(labelled(page, "L2")).not_to_have_value("0")
+    expect(button(page, "Pause")).to_be_visible()
+
+
+def test_a_cure_is_not_applied_to_another_run(page):
+    visit(page, "?data=moons&optimizer=gd&learning_rate=10")
+    step_to(page, 2)
+    button(page, "Try it").click()
+    labelled(page, "Learning rate").select_option("3")
+    expect(labelled(page, "Epoch")).to_have_text("0")
+    expect(labelled(page, "Learning rate")).to_have_value("3")
+
+
+def test_an_overflow_is_diagnosed_in_a_message_that_covers_nothing_and_closes(page):
+    visit(page, "?activation=identity&optimizer=gd&learning_rate=10&batch_size=all")
+    button(page, "Play").click()
+    expect(part(page, "message")).to_contain_text("overflowed")
+    expect(part(page, "findings")).to_contain_text("learning rate is too high")
+    expect(labelled(page, "Training score")).to_have_text("–")
+    message, network = (page.locator(name).bounding_box() for name in (".message", ".network"))
+    assert message["y"] + message["height"] <= network["y"]
+    button(page, "Close the message").click()
+    expect(page.locator(".message")).to_be_hidden()
+
+
+def test_no_step_name_or_value_is_cut(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    visit(page)
+    upload(page, "penguins.csv", PENGUINS)
+    labelled(page, "Label").select_option("species")
+    expect(part(page, "legend")).to_contain_text("Gentoo")
+    page.locator(".unit").nth(8).click()
+    page.keyboard.type("-0.0001234\n")
+    expect(page.locator(".unit").nth(8)).to_have_attribute("title", re.compile("−0.000123"))
+    too_wide = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth).length"
+    assert page.locator("[name=value], .unit span").evaluate_all(too_wide) == 0
+    broken_words = """names => names.flatMap(name => [...name.childNodes]).filter(word => {
+        const range = new Range();
+        range.selectNode(word);
+        return /^\\w+$/.test(word.data) && range.getClientRects().length > 1;
+    }).length"""
+    assert page.locator(".unit span").evaluate_all(broken_words) == 0
+
+    whole_steps = """list => [...list.children].flatMap((step, n) => {
+        const [a, b] = [step, list].map(node => node.getBoundingClientRect());
+        const inside = a.left > b.left - 2 && a.right < b.right + 2 && a.bottom < b.bottom + 1;
+        return inside ? [n] : [];
+    })"""
+    more, seen = page.locator("[name=more]"), []
+    pages = int(more.inner_text().split("/")[1].rstrip(")"))
+    for number in range(1, pages + 1):
+        expect(more).to_contain_text(f"({number}/{pages})")
+        seen += part(page, "steps").evaluate(whole_steps)
+        more.click()
+    assert pages > 1 and seen == list(range(part(page, "steps").locator("li").count()))
+
+
 def test_a_finding_appears_and_its_cure_can_be_tried(page):
     visit(page)
     page.get_by_role("link", name="Steps that are too long").click()
     expect(part(page, "findings")).to_contain_text("learning rate is too high")
     button(page, "Try it").first.click()
     expect(labelled(page, "Learning rate")).not_to_have_value("10")
+    expect(part(page, "findings")).to_contain_text("This run has “Learning rate: 0.1”")
     expect(part(page, "findings")).not_to_contain_text("learning rate is too high")
 
 
@@ -153,10 +281,12 @@ def test_files_good_bad_and_full_of_markup(page):
 def test_a_shared_link_restores_the_settings_and_the_run(page):
     visit(page, "?learning_rate=0.05")
     labelled(page, "Spirals").check()
-    labelled(page, "Activation").select_option("relu")
+    labelled(page, "Activation").select_option("leaky_relu")
     labelled(page, "Optimiser").select_option("momentum")
     labelled(page, "Batch size").select_option("all")
     labelled(page, "L2").select_option("0.01")
+    labelled(page, "L1").select_option("0.001")
+    labelled(page, "Dropout").select_option("0.2")
     labelled(page, "Noise").fill("0.1")
     labelled(page, "Held out").fill("0.5")
     labelled(page, "Seed").fill("12")
@@ -169,22 +299,20 @@ def test_a_shared_link_restores_the_settings_and_the_run(page):
     )
     assert "learning_rate,0.05" in settings and "seed,12" in settings
 
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    button(page, "Copy link").click()
-    expect(button(page, "Copied")).to_be_visible()
-    link = page.evaluate("navigator.clipboard.readText()")
+    query = copy_link(page)
     page.goto("about:blank")
-    visit(page, link[link.index("?") :])
+    visit(page, query)
     step_to(page, 2)
-    assert page.locator("#playground").evaluate(state).split()[:10] == settings.split()[:10]
+    assert page.locator("#playground").evaluate(state).split()[:12] == settings.split()[:12]
     expect(labelled(page, "Training loss")).to_have_text(loss)
 
 
 def test_a_bad_link_falls_back_setting_by_setting(page):
     visit(
-        page, "?data=file&hidden=9999&activation=<b>&learning_rate=NaN&seed=-1&noise=&l2=0.01&x=y"
+        page,
+        "?data=mine&hidden=9999&activation=<b>&learning_rate=NaN&seed=-1&noise=&l2=0.01&x=y#placed=1,2",
     )
-    expect(part(page, "message")).to_contain_text("could not be used")
+    expect(part(page, "message")).to_contain_text("and points could not be used")
     expect(labelled(page, "Circles")).to_be_checked()
     for name, value in {
         "Activation": "tanh",
@@ -193,16 +321,6 @@ def test_a_bad_link_falls_back_setting_by_setting(page):
         "L2": "0.01",
     }.items():
         expect(labelled(page, name)).to_have_value(value)
-    step_to(page, 1)
-
-
-def test_a_failed_download_of_python_is_reported_and_can_be_retried(page, problems):
-    page.context.route("**/worker.zip", lambda route: route.fulfill(status=404), times=1)
-    visit(page)
-    expect(part(page, "message")).to_contain_text("Python did not load")
-    assert all("404" in problem for problem in problems)
-    problems.clear()
-    button(page, "Reset").click()
     step_to(page, 1)
 
 

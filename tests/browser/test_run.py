@@ -1,5 +1,8 @@
 """The playground's Python, on the desktop."""
 
+import inspect
+import math
+import re
 import runpy
 from random import Random
 
@@ -7,10 +10,13 @@ import pytest
 
 from docs.assets.live.python.calls import Calls
 from docs.assets.live.python.playground import Run
-from docs.assets.live.python.problem import GENERATED, MOST_ROWS, Choices
+from docs.assets.live.python.problem import CONTROLS, GENERATED, MOST_ROWS, READING, Choices
 from docs.assets.live.python.scene import GRID, MOST_SHOWN
+from docs.tooling import DOCS
 from puremlp import PuremlpError, load
 from puremlp.core.network import flatten
+from puremlp.data import columns, csv_file, roles, sheet
+from puremlp.data import table as table_module
 
 DEFAULT = Choices("circles", 0.08, 0.25, [6, 4], "tanh", "adam", 0.01, 32, 0, 0)
 
@@ -32,12 +38,16 @@ def advance(run, epochs):
         run.train(1)
 
 
+def found(run):
+    return [finding["name"] for finding in run.diagnosis()["findings"]]
+
+
 def table(folder, header, make_row, rows=60, name="it's mine.csv"):
     """Write a file, and return the choices that use it."""
     rng = Random(0)
     lines = [header, *(",".join(map(str, make_row(rng))) for _ in range(rows))]
     (folder / name).write_text("\n".join(lines), encoding="utf-8")
-    return {"data": "file", "file": name}
+    return {"data": "file", "file": name, "content": (folder / name).read_bytes()}
 
 
 def mixed_row(rng):
@@ -47,14 +57,22 @@ def mixed_row(rng):
 
 def assert_script_repeats(run, folder):
     (folder / "repeat.py").write_text(run.script(), encoding="utf-8")
-    model = runpy.run_path("repeat.py")["model"]
-    assert model.history_ == run.model.history_
+    names = runpy.run_path("repeat.py")
+    model, mean_loss = names["model"], names["mean_loss"]
+    assert len(model.history_) == run.now.number
+    for rows, shown in [
+        ((names["X"], names["y"]), run.now[1:3]),
+        (names.get("held_out"), run.now[3:]),
+    ]:
+        assert shown == (
+            pytest.approx((mean_loss(*rows), model.score(*rows))) if rows else (None, None)
+        )
     assert flatten(model.network_.layers) == flatten(run.model.network_.layers)
 
 
 @pytest.mark.parametrize("data", [*GENERATED, "blank"])
 def test_the_script_repeats_a_run_on_each_set(data, folder):
-    assert_script_repeats(trained(3, data=data, seed=7, l2=0.01), folder)
+    assert_script_repeats(trained(3, data=data, seed=7, l1=0.001, l2=0.01, dropout=0.2), folder)
 
 
 @pytest.mark.parametrize("epochs", [0, 4])
@@ -136,16 +154,34 @@ def test_a_table_of_categories_alone_is_drawn_along_its_one_hot_inputs(folder):
     assert len(run.frame("weights", 0)["outputs"][0]) == GRID * GRID
 
 
-def test_an_overflow_halts_the_run_and_is_diagnosed():
-    run = trained(60, data="sine", optimizer="gd", learning_rate=10)
-    assert "overflowed" in run.train(1)["halted"]
-    assert run.findings()[0]["name"] == "learning-rate-too-high"
+@pytest.mark.parametrize("data", ["circles", "sine"])
+@pytest.mark.parametrize("batch_size", [32, None])
+def test_an_overflow_halts_the_run_and_is_diagnosed(data, batch_size):
+    wild = {"activation": "identity", "optimizer": "gd", "learning_rate": 10}
+    run = trained(0, data=data, batch_size=batch_size, **wild)
+    while not (halted := run.train(1)["halted"]):
+        assert math.isfinite(run.now.loss)
+    assert "overflowed" in halted and run.train(1) == {"history": [], "halted": halted}
+    assert found(run)[0] == "learning-rate-too-high"
+
+
+@pytest.mark.slow
+def test_a_finding_that_wavers_stays_up_and_says_when_it_was_seen():
+    run = trained(150, data="moons", noise=0.4, held_out=0.8, hidden=[8, 8], learning_rate=0.03)
+    ages = []
+    for _ in range(150):
+        run.train(1)
+        findings = run.diagnosis()["findings"]
+        if findings or ages:
+            assert [finding["name"] for finding in findings] == ["overfitting"]
+            ages.append(run.now.number - findings[0]["epoch"])
+    assert min(ages) == 0 < max(ages)
 
 
 def test_the_default_run_learns_with_no_finding_on_the_way():
     run = trained(0)
     for _ in range(40):
-        assert run.findings() == []
+        assert found(run) == []
         run.train(1)
     assert run.model.score(*run.problem.held_out) > 0.95
 
@@ -158,12 +194,26 @@ def test_a_wild_weight_is_refused(value):
 
 def test_too_many_classes_are_refused(folder):
     file = table(folder, "x,label", lambda rng: (rng.random(), f"c{rng.randrange(40)}"), rows=900)
-    with pytest.raises(PuremlpError, match="classes for the playground"):
+    with pytest.raises(PuremlpError, match="40 different values in 900 rows"):
         trained(0, **file)
 
 
-def test_a_bad_file_does_not_replace_a_good_one_of_the_same_name(folder):
-    name = table(folder, "size,colour,luck,label", mixed_row)["file"]
-    good = (folder / name).read_bytes()
-    assert "error" in Calls().answer("keep_file", [name, b"\x00\x01"], print)
-    assert (folder / name).read_bytes() == good
+def test_a_file_is_refused_at_once_only_if_no_control_could_help():
+    def answer(content):
+        return Calls().answer("columns_of", ["mine.csv", content, {}], print)
+
+    assert "binary file" in answer(b"\x00\x01")["error"]
+    assert answer("größe,label\n1,a\n2,b".encode("cp1252")) == {"result": []}
+    assert answer(b"a;label\n1,234;x\n2,345;y") == {"result": ["a", "label"]}
+
+
+def test_every_remedy_that_the_reader_names_is_a_control_on_the_page():
+    asked = {
+        name
+        for module in (columns, csv_file, roles, sheet, table_module)
+        for name in re.findall(r"option\(.(\w+)", inspect.getsource(module))
+    }
+    assert "decimal" in asked and asked <= READING.keys()
+    form = (DOCS / "assets/live/playground/form.html").read_text(encoding="utf-8")
+    for name in CONTROLS.keys() - {"hidden"}:  # its control is the buttons over the network
+        assert re.search(rf'(for|data-list)="{name}">(<summary>)?{CONTROLS[name]} ?<', form)

@@ -1,6 +1,6 @@
 // The chain rule for one weight and one point, from its gradient back to the output.
 
-import { html, pageAddress } from "../dom.js";
+import { html, pageAddress, write } from "../dom.js";
 import katex from "../runtime/katex.mjs";
 import { short } from "./canvas.js";
 
@@ -34,14 +34,35 @@ export class ChainView {
   #chain = null;
   #formulas = "";
 
-  constructor(list, verdict) {
-    Object.assign(this, { list, verdict });
+  /** Steps that do not fit flow on to further pages, which the button `more` turns. */
+  constructor(list, verdict, more) {
+    Object.assign(this, { list, verdict, more });
+    list.addEventListener("scroll", () => this.#showPage());
+    more.addEventListener("click", () => {
+      const [page, pages] = this.#pages();
+      list.scrollLeft = (page % pages) * list.clientWidth;
+    });
   }
 
   /** `chain` is what `chain_rule` gave, or the error that it raised. */
   draw(chain) {
-    if (chain === this.#chain) return;
-    this.#chain = chain;
+    if (chain !== this.#chain) this.#fill((this.#chain = chain));
+    this.#showPage();
+  }
+
+  /** The page in view, from 1, and how many there are. */
+  #pages() {
+    const { scrollLeft, scrollWidth, clientWidth } = this.list;
+    return [Math.round(scrollLeft / clientWidth) + 1, Math.round(scrollWidth / clientWidth)];
+  }
+
+  #showPage() {
+    const [page, pages] = this.#pages();
+    this.more.classList.toggle("needless", pages < 2);
+    write(this.more, `${page < pages ? "More" : "First"} steps (${page}/${pages})`);
+  }
+
+  #fill(chain) {
     const { steps = [], weight, measured, verdict } = chain;
     const shown = steps.filter(({ stage }) => stage === "gradient" || stage === "delta").reverse();
     const formulas = shown.map(({ latex }) =>
@@ -50,6 +71,7 @@ export class ChainView {
     if (formulas.join() !== this.#formulas) {
       this.#formulas = formulas.join();
       this.list.replaceChildren(...shown.map((step, n) => row(formulas[n], step)));
+      this.list.scrollLeft = 0;
     }
     this.list.querySelectorAll(".numbers").forEach((node, n) => {
       const [numbers, result] = [shown[n].numbers, shown[n].result].map((text) =>

@@ -1,62 +1,58 @@
 // The data panel: the sets' buttons, the student's own file, and points placed by hand.
 
-import { html } from "../dom.js";
-import * as python from "../python.js";
 import { drawMark, prepare, scale } from "./canvas.js";
-
-const LARGEST_FILE = 10_000_000;
+import { Files } from "./files.js";
+import { Points } from "./points.js";
 
 export class DataPanel {
-  #placed = [];
-  #file = "";
+  #points = new Map(); // by the name of their set
 
-  /** `onChange` hears of new data, and `onProblem` of a file that cannot be used. */
-  constructor(form, onChange, onProblem) {
-    Object.assign(this, { form, onChange, controls: form.elements });
-    const { upload, undo } = this.controls;
-    upload.addEventListener("change", () => {
-      const [file] = upload.files;
-      if (file) this.#load(file).catch((error) => onProblem(error.message));
-      upload.value = "";
-    });
-    this.controls.open.addEventListener("click", () => upload.click());
-    undo.addEventListener("click", () => {
-      if (this.#placed.pop()) onChange();
-    });
+  constructor(form) {
+    Object.assign(this, { form, controls: form.elements, files: new Files(form) });
   }
 
-  /** The choices that stay out of the address. */
+  get isFile() {
+    return this.controls.data.value === "file";
+  }
+
+  get takesPoints() {
+    return this.#applies(this.form.querySelector(".pens"));
+  }
+
+  /** The points that were placed on the chosen set. */
+  get points() {
+    const set = this.controls.data.value;
+    if (!this.#points.has(set)) this.#points.set(set, new Points(set));
+    return this.#points.get(set);
+  }
+
+  /** The choices that are not settings. */
   read() {
-    const { label, task } = this.controls;
-    if (this.controls.data.value !== "file") return { placed: this.#placed };
-    return { file: this.#file, label: label.value || undefined, task: task.value || undefined };
+    return this.isFile ? this.files.read() : { placed: this.points.all };
   }
 
-  /** Start afresh on the set that is now chosen. */
-  clear() {
-    this.#placed = [];
+  /** Call this when another set has been chosen. */
+  enter() {
     this.controls.pen.value = this.controls.data.value === "blank" ? "0" : "";
+    this.files.show();
   }
 
   /** Place a point if a class is chosen to place. Says whether it did. */
   place(x, y) {
     const { value } = this.controls.pen;
-    if (!value) return false;
-    this.#placed.push([...[x, y].map((place) => Number(place.toFixed(3))), Number(value)]);
-    this.onChange();
-    return true;
+    if (value) this.points.add([Number(x.toFixed(3)), Number(y.toFixed(3)), Number(value)]);
+    return Boolean(value);
   }
 
   /** Show only the controls that apply to the chosen set. */
   showControls() {
-    const { data, noise, held_out: heldOut, undo } = this.controls;
-    for (const node of this.form.querySelectorAll("[data-for], [data-not-for]")) {
-      const { for: only, notFor } = node.dataset;
-      node.hidden = only ? only !== data.value : notFor.split(" ").includes(data.value);
-    }
+    const { noise, held_out: heldOut, undo, clear } = this.controls;
+    for (const node of this.form.querySelectorAll("[data-for], [data-not-for]"))
+      node.hidden = !this.#applies(node);
     noise.previousElementSibling.value = Number(noise.value).toFixed(2);
     heldOut.previousElementSibling.value = `${Math.round(100 * heldOut.value)}%`;
-    undo.disabled = !this.#placed.length;
+    undo.disabled = !this.points.canUndo;
+    clear.disabled = !this.points.all.length;
   }
 
   drawPreviews(previews, theme) {
@@ -87,28 +83,8 @@ export class DataPanel {
     }
   }
 
-  async #load(file) {
-    if (file.size > LARGEST_FILE) {
-      throw new Error(
-        `The playground takes files of up to ${LARGEST_FILE / 1e6} MB. \`puremlp train\` takes larger ones.`,
-      );
-    }
-    this.form.setAttribute("aria-busy", true);
-    const columns = await python.call("keep_file", [
-      file.name,
-      new Uint8Array(await file.arrayBuffer()),
-    ]);
-    const { data, label, task } = this.controls;
-    this.#file = file.name;
-    const options = columns.map((name) => html("option", { value: name }, name));
-    label.replaceChildren(label.options[0], ...options);
-    label.value = task.value = "";
-    const choice = this.form.querySelector(".own-file");
-    choice.hidden = false;
-    choice.querySelector("span").textContent = file.name;
-    data.value = "file";
-    this.clear();
-    this.onChange();
-    label.focus();
+  #applies({ dataset: { for: only, notFor } }) {
+    const set = this.controls.data.value;
+    return only ? only === set : !notFor.split(" ").includes(set);
   }
 }

@@ -4,13 +4,14 @@ import { loadFailure } from "../cell.js";
 import { download, write } from "../dom.js";
 import * as python from "../python.js";
 import { DataPanel } from "./data.js";
+import { READING } from "./files.js";
 import * as settings from "./settings.js";
 import { Trainer } from "./trainer.js";
 import { Views } from "./views.js";
 
 const form = document.querySelector("#playground");
 const controls = form.elements;
-const data = new DataPanel(form, changed, report);
+const data = new DataPanel(form);
 const trainer = new Trainer(focusOf, redraw);
 let views = null;
 let loading = null;
@@ -27,6 +28,7 @@ function redraw() {
   showPlaying();
   form.removeAttribute("aria-busy");
   write(form.querySelector("[data-part=message]"), failure ? "" : trainer.message);
+  data.files.reveal(trainer.message);
   write(form.querySelector("[data-part=loading]"), python.isReady() ? "Working…" : python.LOADING);
 }
 
@@ -49,7 +51,7 @@ function restart() {
 }
 
 function changed() {
-  settings.remember(form);
+  settings.remember(form, data.points.all);
   restart();
 }
 
@@ -62,35 +64,46 @@ function focusOf(scene) {
 
 const actions = {
   pick(x, y, nearest) {
-    if (data.place(x, y)) return;
+    if (data.place(x, y)) return changed();
     controls.point.value = nearest;
     trainer.refresh();
   },
-  choose(weight) {
-    controls.value.blur();
+  choose(weight, { pointerType }) {
+    controls.value.blur(); // what was typed belongs to the weight before
     controls.weight.value = JSON.stringify(weight);
+    if (pointerType !== "touch") views.weightBox.select(); // a phone would raise its keyboard
     trainer.refresh();
   },
   reshape(change) {
     if (settings.assign(form, "hidden", change(settings.read(form).hidden).join())) changed();
   },
-  cureOf(change) {
-    const [[name, wanted] = []] = Object.entries(change);
-    const value = String(
-      name === "hidden" ? wanted.map((units) => Math.min(units, settings.MOST_UNITS)) : wanted,
-    );
-    if (!settings.accepts(form, name, value) || controls[name].value === value) return null;
-    return () => {
-      settings.assign(form, name, value);
+  cure(name) {
+    controls.play.focus({ preventScroll: true });
+    trainer.cure(name, (change) => {
+      for (const [setting, value] of Object.entries(change))
+        settings.assign(form, setting, String(value ?? "all"));
       changed();
       trainer.play(true);
-      controls.play.focus();
-    };
+    });
   },
 };
 
+async function openFile() {
+  const [upload] = controls.upload.files;
+  controls.upload.value = ""; // or the same file could not be opened twice
+  if (!upload) return;
+  form.setAttribute("aria-busy", true);
+  await data.files.open(upload);
+  data.enter();
+  changed();
+  controls.label.focus();
+}
+
 async function share() {
-  settings.remember(form);
+  settings.remember(form, data.points.all);
+  const lacks = [data.isFile && "your file", trainer.edited && "your edited weights"];
+  if (lacks.some(Boolean))
+    report(`The link holds the settings, but not ${lacks.filter(Boolean).join(" or ")}.`);
   const label = controls.share.lastChild;
   try {
     await navigator.clipboard.writeText(location.href);
@@ -108,27 +121,44 @@ const CLICKS = {
     trainer.playing = false;
     restart();
   },
+  open: () => controls.upload.click(),
+  undo() {
+    data.points.undo();
+    changed();
+  },
+  clear() {
+    data.points.replace([]);
+    changed();
+  },
+  close: () => report(""),
   share,
-  model: async () => download("model.json", await trainer.text("saved_model")),
-  script: async () => download("playground.py", await trainer.text("script")),
+  model: () => trainer.save("saved_model", (text) => download("model.json", text)),
+  script: () => trainer.save("script", (text) => download("playground.py", text)),
 };
+
+async function reread({ name }) {
+  await data.files.update(name);
+  restart();
+}
 
 const look = () => trainer.look([controls.across, controls.up].map(({ value }) => value));
 
 // What to do when a control changes. Any other control is a setting.
 const CHANGES = {
+  ...Object.fromEntries(READING.map((name) => [name, reread])),
   across: look,
   up: look,
   edges: () => trainer.refresh(),
   point: () => trainer.refresh(),
   weight: () => trainer.refresh(),
   value: () =>
-    controls.value.value &&
-    trainer.edit(JSON.parse(controls.weight.value), controls.value.valueAsNumber),
+    controls.value.value
+      ? trainer.edit(JSON.parse(controls.weight.value), controls.value.valueAsNumber)
+      : trainer.refresh(),
   pen() {},
-  upload() {},
+  upload: openFile,
   data() {
-    data.clear();
+    data.enter();
     settings.suggestNoise(form);
     changed();
   },
@@ -139,32 +169,51 @@ const CHANGES = {
   },
 };
 
+async function attempt(act) {
+  try {
+    await act();
+    showPlaying();
+  } catch (error) {
+    report(error.message);
+  }
+}
+
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("change", ({ target }) => (CHANGES[target.name] ?? changed)());
+form.addEventListener("change", ({ target }) =>
+  attempt(() => (CHANGES[target.name] ?? changed)(target)),
+);
 form.addEventListener("input", ({ target }) => target.type === "range" && restart());
-// Left to the theme, N and P would turn the page and lose the run.
-form.addEventListener("keydown", (event) => event.stopPropagation());
+// Left to the theme, these keys would turn the page and lose the run, wherever the focus is.
+document.addEventListener("keydown", (event) => {
+  if (form.contains(event.target) || ["n", "p", ".", ","].includes(event.key))
+    event.stopPropagation();
+});
 for (const [name, act] of Object.entries(CLICKS)) {
   controls[name].disabled = false; // until now, a click would have been lost
-  controls[name].addEventListener("click", async () => {
-    try {
-      await act();
-      showPlaying();
-    } catch (error) {
-      report(error.message);
-    }
-  });
+  controls[name].addEventListener("click", () => attempt(act));
 }
 
 /** Set every control from the address, and start on those settings. */
 function openAddress() {
   form.reset();
-  const wrong = settings.restore(form);
-  data.clear();
-  restart();
+  const forFile = new URLSearchParams(location.search).get("data") === "file";
+  const wrong = settings.restore(form).filter((name) => !(forFile && name === "data"));
+  const notices = [];
+  if (forFile)
+    notices.push("These settings are for a file, which a link does not hold. Press Open CSV.");
+  const placed = data.takesPoints ? settings.pointsInAddress() : [];
+  if (!placed) wrong.push("points");
+  else if (location.search && data.points.replace(placed))
+    notices.push("The points that you had placed here are put aside. Undo leads back to them.");
   if (wrong.length)
-    trainer.tell(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
+    notices.push(`The link's ${wrong.join(" and ")} could not be used, so the default stands in.`);
+  data.enter();
+  restart();
+  if (notices.length) trainer.tell(notices.join(" "));
 }
+
+// A link that differs only in its points does not load the page again.
+addEventListener("hashchange", () => settings.addressHasPoints() && openAddress());
 
 for (const link of form.querySelectorAll(".experiments a")) {
   link.addEventListener("click", (event) => {

@@ -18,7 +18,7 @@ export class NetworkView {
   #redraw = null;
   #hovered = null;
 
-  /** `onChoose(weight)` hears of a click, and `onPeek(unit)` of the unit under the pointer. */
+  /** `onChoose(weight, event)` hears of a click, and `onPeek(unit)` of the unit under the pointer. */
   constructor(box, onChoose, onPeek) {
     Object.assign(this, { box, onChoose, onPeek });
   }
@@ -32,7 +32,8 @@ export class NetworkView {
     const { clientWidth: width, clientHeight: height } = this.box;
     const em = parseFloat(getComputedStyle(this.box).fontSize);
     const tallest = Math.max(...columns.map((names) => names.length));
-    const margin = (names) => Math.min(6, 0.8 + 0.5 * Math.max(...names.map((n) => n.length))) * em;
+    const margin = (names) =>
+      Math.min(0.22 * width, (0.8 + 0.6 * Math.max(...names.map((name) => name.length))) * em);
     const [before, after] = [margin(inputs), margin(columns.at(-1))];
     const pitch = Math.min(height / tallest, 5.4 * em);
     const side = Math.min(
@@ -46,13 +47,11 @@ export class NetworkView {
     this.#hovered = null;
     this.#units = columns.flatMap((names, column) =>
       names.map((name, row) => {
-        const outer = column === 0 ? "input" : column === columns.length - 1 ? "output" : null;
-        const unit = this.#makeUnit(
-          column,
-          row,
-          name,
-          outer && html("span", { class: outer }, clipped(name, 20)),
-        );
+        const label =
+          column === 0
+            ? nameplate(name, "input", before)
+            : column === columns.length - 1 && nameplate(name, "output", after);
+        const unit = this.#makeUnit(column, row, name, label);
         const [left, top] = [toX(column) - side / 2, toY(column, row) - side / 2];
         set(unit.node, { style: `left:${left}px;top:${top}px;width:${side}px;height:${side}px` });
         return unit;
@@ -113,9 +112,9 @@ export class NetworkView {
 
   #makeUnit(column, row, name, label) {
     const canvas = html("canvas", { width: MAP, height: MAP });
-    const node = html("div", { class: "unit" }, canvas, label ?? "");
+    const node = html("div", { class: "unit" }, canvas, label || "");
     const bias = [column - 1, row, null];
-    if (column) node.addEventListener("click", () => this.onChoose(bias));
+    if (column) node.addEventListener("click", (event) => this.onChoose(bias, event));
     node.addEventListener("pointerenter", () =>
       this.onPeek({ column, row, name: clipped(name, 16) }),
     );
@@ -131,11 +130,17 @@ export class NetworkView {
       this.#hovered = hovered;
       this.#redraw();
     };
-    target.addEventListener("click", () => this.onChoose(weight));
+    target.addEventListener("click", (event) => this.onChoose(weight, event));
     target.addEventListener("pointerenter", hover(weight));
     target.addEventListener("pointerleave", hover(null));
     return { weight, d, middle, target, line: svg("path", { d }) };
   }
+}
+
+/** A name beside a unit. It wraps between words, also where an underscore joins them. */
+function nameplate(name, side, room) {
+  const words = name.split(/(?<=_)/).flatMap((word) => [word, html("wbr")]);
+  return html("span", { class: side, style: `max-width:calc(${room}px - 0.4em)` }, ...words);
 }
 
 function drawUnit(context, field, grid, theme) {

@@ -1,12 +1,14 @@
 // The settings: the form's controls, and their copy in the page's address.
 
 import { html } from "../dom.js";
+import { asText, fromText } from "./points.js";
 
 export const MOST_LAYERS = 4;
 export const MOST_UNITS = 8;
 
-const NUMBERS = ["noise", "held_out", "learning_rate", "batch_size", "l2", "seed"];
+const NUMBERS = ["noise", "held_out", "learning_rate", "batch_size", "l1", "l2", "dropout", "seed"];
 const SHARED = ["data", "hidden", "activation", "optimizer", ...NUMBERS];
+const PLACED = "#placed="; // after the #, since a server may refuse a long query
 const HIDDEN = new RegExp(`^([1-${MOST_UNITS}](,[1-${MOST_UNITS}]){0,${MOST_LAYERS - 1}})?$`);
 
 /** The settings as Python takes them. */
@@ -17,14 +19,11 @@ export function read(form) {
   return { ...values, hidden: values.hidden.split(",").filter(Boolean).map(Number) };
 }
 
-export const accepts = (form, name, text) =>
-  SHARED.includes(name) && acceptable(name, form.elements[name], text) !== null;
-
 /** Set a control, if `text` is a value that it can take. Says whether it was. */
 export function assign(form, name, text) {
-  if (!accepts(form, name, text)) return false;
   const control = form.elements[name];
   const value = acceptable(name, control, text);
+  if (value === null) return false;
   if (control.options && ![...control.options].some((option) => option.value === value)) {
     const next = [...control.options].find((option) => !(Number(option.value) < Number(value)));
     control.add(html("option", {}, value), next);
@@ -61,8 +60,15 @@ export function suggestNoise(form) {
   if (noise) form.elements.noise.value = noise;
 }
 
-/** Write the settings into the address. A file stays out of it, as placed points do. */
-export function remember(form) {
+export const addressHasPoints = () => location.hash.startsWith(PLACED);
+
+/** The address's placed points, or null if it has them wrong. */
+export const pointsInAddress = () =>
+  addressHasPoints() ? fromText(location.hash.slice(PLACED.length)) : [];
+
+/** Write the settings and the placed points into the address. Nothing of a file goes there. */
+export function remember(form, placed) {
   const pairs = SHARED.map((name) => `${name}=${form.elements[name].value}`);
-  history.replaceState(null, "", `?${pairs.filter((pair) => pair !== "data=file").join("&")}`);
+  const points = placed.length ? PLACED + asText(placed) : "";
+  history.replaceState(null, "", `?${pairs.join("&")}${points}`);
 }

@@ -3,10 +3,7 @@
 import * as python from "../python.js";
 
 const FRAME = 30; // ms that a frame lasts at least, so that learning can be watched
-const CHAIN = 200; // ms between updates of the chain rule while playing
-const DIAGNOSIS = 1000;
 
-const ask = (...words) => python.call("ask_run", words);
 const nextFrame = () =>
   new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), FRAME - 8));
 
@@ -16,13 +13,14 @@ export class Trainer {
   scene = null;
   frame = null;
   history = [];
-  findings = [];
-  chain = null;
   message = "";
+  edited = false; // whether a weight of this run was set by hand
+  trying = false; // whether a cure is being looked for
+  advice = ""; // what came of that
+  #refusal = ""; // why there is no run
   #plane = [];
   #jobs = [];
   #busy = false;
-  #asked = { chain: 0, findings: 0 };
 
   /** `focusOf(scene)` gives the chosen {edges, point, weight}; `onChange` hears of each frame. */
   constructor(focusOf, onChange) {
@@ -31,12 +29,16 @@ export class Trainer {
 
   /** Begin again from new weights. Restarts that pile up count as one. */
   restart(choices) {
-    this.choices = choices;
+    Object.assign(this, { choices, edited: false, trying: false, advice: "" });
     this.#jobs = [];
     this.#enqueue(async () => {
       this.scene = null; // and so it stays, if these choices are refused
-      const scene = await python.call("start", [choices, this.#plane]);
-      Object.assign(this, { scene, history: [], findings: [], message: "" });
+      try {
+        const scene = await python.call("start", [choices, this.#plane]);
+        Object.assign(this, { scene, history: [], message: "" });
+      } catch (error) {
+        this.message = this.#refusal = error.message;
+      }
     });
   }
 
@@ -54,14 +56,29 @@ export class Trainer {
   /** Draw along these features, for as long as the data has them. */
   look(features) {
     this.#plane = features;
-    this.#enqueue(async () => (this.scene &&= await ask("look", features)));
+    this.#enqueue(async () => (this.scene = await this.#ask("look", features)));
   }
 
   edit(weight, value) {
     this.#enqueue(async () => {
-      await ask("edit", weight, value);
-      this.message = "";
+      await this.#ask("edit", weight, value);
+      Object.assign(this, { edited: true, message: "" });
     });
+  }
+
+  /** Look for a finding's cure. `apply` gets the settings that helped, unless the run is over. */
+  cure(name, apply) {
+    const { choices } = this;
+    Object.assign(this, { playing: false, trying: true });
+    this.#enqueue(async () => {
+      const { words, change } = await this.#ask("cure", name).catch((error) => ({
+        words: error.message,
+      }));
+      if (choices !== this.choices) return;
+      if (change) apply(change);
+      Object.assign(this, { trying: false, advice: words });
+    });
+    this.onChange();
   }
 
   /** Show a message once the work that is waiting has been done. */
@@ -73,10 +90,14 @@ export class Trainer {
     this.#enqueue(() => {});
   }
 
-  /** The text of "script" or "saved_model". */
-  async text(name) {
-    if (!this.scene) throw new Error(this.message || "There is no run to save yet.");
-    return ask(name);
+  /** Pass on the text of "script" or "saved_model", once the steps that are waiting are taken. */
+  save(what, onText) {
+    this.#enqueue(async () => onText(await this.#ask(what)));
+  }
+
+  async #ask(...words) {
+    if (!this.scene) throw new Error(this.#refusal);
+    return python.call("ask_run", words);
   }
 
   #enqueue(job) {
@@ -109,29 +130,21 @@ export class Trainer {
   }
 
   async #train(most) {
-    if (!this.scene) return;
-    const { history, halted } = await ask("train", most);
+    const { history, halted } = await this.#ask("train", most);
     this.history.push(...history);
     if (halted) throw new Error(halted);
   }
 
+  /** All that a frame shows is measured together, on the network as it stands. */
   async #observe() {
-    const { scene } = this;
+    const { scene, history } = this;
     const { edges, point, weight } = this.focusOf(scene);
-    const [frame, chain, findings] = await Promise.all([
-      ask("frame", edges, point),
-      this.#isDue("chain", CHAIN)
-        ? ask("follow", weight, point).catch((error) => error)
-        : this.chain,
-      this.#isDue("findings", DIAGNOSIS) ? ask("findings") : this.findings,
+    const [frame, chain, diagnosis] = await Promise.all([
+      this.#ask("frame", edges, point),
+      this.#ask("follow", weight, point).catch((error) => error),
+      this.#ask("diagnosis"),
     ]);
-    Object.assign(this, { chain, findings, frame: { ...frame, scene, edges, point, weight } });
-  }
-
-  #isDue(what, interval) {
-    const isDue =
-      !this.playing || !this.history.length || performance.now() > this.#asked[what] + interval;
-    if (isDue) this.#asked[what] = performance.now();
-    return isDue;
+    if (history.length) history[history.length - 1] = frame.now; // an edit changes it
+    this.frame = { ...frame, scene, history, chain, diagnosis, edges, point, weight };
   }
 }

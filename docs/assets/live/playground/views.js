@@ -8,16 +8,20 @@ import { drawFindings } from "./findings.js";
 import { drawLayerControls } from "./layers.js";
 import { NetworkView, valueOf } from "./network.js";
 import { Plane } from "./plane.js";
+import { WeightBox } from "./weight.js";
+
+const ROWS = ["", "held_out_"]; // before "loss" or "score", in the names of an epoch's figures
 
 export class Views {
   #laidOut = null; // the scene that the network and the lists were last made for
   #unit = null;
 
-  /** `actions` holds pick, choose, reshape and cureOf. */
+  /** `actions` holds pick, choose, reshape and cure. */
   constructor(form, trainer, palette, actions) {
     Object.assign(this, { form, trainer, palette, actions, controls: form.elements });
     this.plane = new Plane(this.#part("plane"), actions.pick);
-    this.chain = new ChainView(this.#part("steps"), this.#part("verdict"));
+    this.chain = new ChainView(this.#part("steps"), this.#part("verdict"), this.controls.more);
+    this.weightBox = new WeightBox(this.controls.value);
     this.network = new NetworkView(this.#part("network"), actions.choose, (unit) => {
       this.#unit = unit;
       if (!trainer.playing) this.draw();
@@ -36,21 +40,19 @@ export class Views {
 
   draw() {
     const { theme, trainer } = this;
-    const { frame, history, chain, findings } = trainer;
+    const { frame } = trainer;
     this.form.classList.toggle("empty", !frame);
-    this.controls.epoch.value = frame ? history.length : 0;
+    this.controls.epoch.value = frame?.now.number ?? 0;
     if (!frame) return;
     if (frame.scene !== this.#laidOut) this.#layOut(frame.scene);
 
     write(this.#part("title"), this.#unit ? this.#unit.name : "Prediction");
     this.plane.draw({ frame, theme, unit: this.#unit });
     this.network.draw(frame, theme);
-    this.#drawHistory(history, frame.scene.classes.length > 0);
-    drawFindings(this.#part("findings"), findings, history.length, this.actions.cureOf);
-    this.chain.draw(chain);
-    const { value } = this.controls;
-    if (document.activeElement !== value)
-      value.value = Number(valueOf(frame.layers, frame.weight).toPrecision(3));
+    this.#drawHistory(frame);
+    drawFindings(this.#part("findings"), trainer, this.actions.cure);
+    this.chain.draw(frame.chain);
+    this.weightBox.show(valueOf(frame.layers, frame.weight));
   }
 
   /** Fill the lists that depend on the scene, keeping the choices that still exist. */
@@ -95,23 +97,23 @@ export class Views {
     this.#part("score-name").textContent = classes.length ? "Accuracy" : "R²";
   }
 
-  #drawHistory(history, classifies) {
+  #drawHistory({ history, now, scene }) {
+    const classifies = scene.classes.length > 0;
     const asText = {
       loss: (loss) => (loss < 1000 ? loss.toFixed(3) : short(loss, 2)),
       score: (score) => (classifies ? `${(100 * score).toFixed(1)}%` : short(score)),
     };
     for (const measure of ["loss", "score"]) {
-      const names = [measure, `held_out_${measure}`];
-      const series = names.map((name) =>
-        history.map((epoch) => epoch[name]).filter(Number.isFinite),
+      const series = ROWS.map((rows) =>
+        history.map((epoch) => epoch[rows + measure]).filter(Number.isFinite),
       );
       const most = measure === "loss" ? series.flat().reduce((a, b) => Math.max(a, b), 0) || 1 : 1;
       drawCurves(this.#part(measure), series, most, this.theme);
-      series.forEach((values, n) => {
-        this.controls[`${names[n]}_now`].value = values.length
-          ? asText[measure](values.at(-1))
-          : "–";
-      });
+      for (const rows of ROWS) {
+        const known = Number.isFinite(now[`${rows}loss`]); // after an overflow, no score means much
+        const text = known ? asText[measure](now[rows + measure]) : "–";
+        this.controls[`${rows}${measure}_now`].value = text;
+      }
     }
   }
 

@@ -53,16 +53,16 @@ class Calls:
             "previews": {name: make(120) for name, make in GENERATED.items()},
         }
 
-    def keep_file(self, name: str, content: Any) -> list[str]:
-        """Store a CSV file if it can be read, and return the names of its columns."""
-        from .problem import keep_file
+    def columns_of(self, name: str, content: Any, reading: dict[str, Any]) -> list[str]:
+        from .problem import columns_of
 
-        return keep_file(name, bytes(content))
+        return columns_of(name, bytes(content), reading)
 
     def start(self, choices: dict[str, Any], features: list[str]) -> dict[str, Any]:
         from .playground import Run
         from .problem import Choices
 
+        choices["content"] = bytes(choices.get("content", b""))
         self.run = Run(Choices(**choices), features)
         return self.run.look()
 

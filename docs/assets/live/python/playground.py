@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -27,6 +28,10 @@ MOST_UNITS = 8  # in a hidden layer, as in settings.js
 LARGEST_EDIT = 1000
 FRAME = 0.03  # seconds of training, after which a frame takes on no further epoch
 LINGER = 2  # a finding is over once the run is this many times as long as when it was last seen
+OVERFLOWED = (
+    "The numbers overflowed, so training has stopped. "
+    f"Choose a lower {as_control('learning_rate')}."
+)
 
 
 class Sighting(NamedTuple):
@@ -64,16 +69,8 @@ class Run:
 
     def train(self, most: int) -> dict[str, Any]:
         """Up to `most` more epochs, and why there will be no more, if that is so."""
-        before, deadline = len(self.model.history_), perf_counter() + FRAME
-        try:
-            for done, epoch in enumerate(self.epochs, 1):
-                self._measure(epoch)
-                if done == most or perf_counter() > deadline:
-                    break
-            else:
-                self.halted = self.halted or f"A run ends after {MOST_EPOCHS:,} epochs."
-        except Overflow:
-            self.halted = f"The numbers overflowed. Choose a lower {as_control('learning_rate')}."
+        before = len(self.model.history_)
+        self.halted = self.halted or self._advance(most)
         history = [epoch._asdict() for epoch in self.model.history_[before:]]
         return {"history": history, "halted": self.halted}
 
@@ -109,21 +106,22 @@ class Run:
         rate = self.choices.learning_rate
         return chain_rule(self.model.network_, x, t, *Weight(*weight), rate, digits=4)
 
-    def findings(self) -> list[dict[str, Any]]:
+    def diagnosis(self) -> dict[str, Any]:
         """What `diagnose` sees, without trying any change. A flaw in the rows has its `chore`.
 
         A run that wavers about a rule's threshold would make its finding flicker, so each lingers.
         """
-        epoch = self.now.number
-        seen = {f.name: Sighting(f, epoch) for f in diagnose(self.model, adapt=_settable).findings}
+        epoch, diagnosis = self.now.number, diagnose(self.model, adapt=_settable)
+        seen = {finding.name: Sighting(finding, epoch) for finding in diagnosis.findings}
         causes = seen.keys() - CHORES.keys()  # a new cause takes the old one's place at once
         recent = {n: s for n, s in self.sightings.items() if epoch < LINGER * s.epoch}
         self.sightings = seen if causes else recent | seen
-        return [
+        findings = [
             {key: getattr(finding, key) for key in ("name", "title", "evidence", "lesson")}
             | {"epoch": seen_at, "chore": CHORES.get(finding.name, "")}
             for finding, seen_at in self.sightings.values()
         ]
+        return {"findings": findings, "notes": diagnosis.notes}
 
     def cure(self, name: str) -> dict[str, Any]:
         """For this finding, try the changes that the controls can make, and give the best."""
@@ -166,11 +164,25 @@ class Run:
         finally:
             model.settings_ = settings
 
+    def _advance(self, most: int) -> str:
+        deadline = perf_counter() + FRAME
+        try:
+            for done, epoch in enumerate(self.epochs, 1):
+                self._measure(epoch)
+                if not isfinite(self.now.loss):  # the model would notice only in the next epoch
+                    self.model.overflowed = True
+                    return OVERFLOWED
+                if done == most or perf_counter() > deadline:
+                    return ""
+        except Overflow:
+            return OVERFLOWED
+        return f"A run ends after {MOST_EPOCHS:,} epochs."
+
     def _measure(self, epoch: Epoch | None = None) -> None:
         """Score the network as it stands, after this epoch or after an edit.
 
         An epoch's own training figures are gathered while the weights still move, so they belong
-        to no one network. The curves, the findings and the saved model all use these in their place.
+        to no one network. These take their place in the history, and so in the findings.
         """
         history, held_out = self.model.history_, self.scene.held_out
         if epoch is None:

@@ -1,19 +1,19 @@
 """What the playground's controls ask for: the rows and the model."""
 
 import json
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from puremlp import Classifier, PuremlpError, Regressor, datasets, read_csv
-from puremlp.cli.experiment import FEWEST_TO_SPLIT, require_classes
+from puremlp.cli.experiment import FEWEST_TO_SPLIT
 from puremlp.data.csv_file import describe
-from puremlp.data.roles import LABEL_NAMES, LabelNeeded
+from puremlp.data.roles import LabelNeeded
 from puremlp.data.sheet import looks_like_header, read_sheet
 from puremlp.data.table import Labels, Rows
-from puremlp.limits import require_within
 from puremlp.remedies import option, worded
 from puremlp.training.metrics import ONE_ROW
 from puremlp.training.split import Pair, hold_out, originals
@@ -87,6 +87,7 @@ class Choices(NamedTuple):
     dropout: float = 0
     placed: tuple[tuple[float, float, int], ...] = ()  # x₁, x₂ and the class of each clicked point
     file: str = ""
+    content: bytes = b""
     label: str | None = None
     task: str | None = None
     header: bool | None = None
@@ -113,7 +114,6 @@ class Problem(NamedTuple):
     notes: list[str]
 
 
-@worded(as_control)
 def problem_of(choices: Choices) -> Problem:
     X, y = _rows(choices)
     from_file = choices.data == "file"
@@ -146,49 +146,59 @@ def model_of(choices: Choices, problem: Problem) -> Classifier | Regressor:
 
 
 @worded(as_control)
-def keep_file(name: str, content: bytes) -> None:
-    """Store a CSV file in the current folder, unless no control could make it readable."""
-    with TemporaryDirectory() as folder, chdir(folder):
-        Path(name).write_bytes(content)
-        try:
-            _read(name, content, json.dumps({}))
-        except PuremlpError as error:
-            if not any(f"“{control}" in str(error) for control in READING.values()):
-                raise
-    Path(name).write_bytes(content)
-
-
-def columns_of(name: str, encoding: str | None, header: bool | None) -> list[str]:
-    """The names of a stored file's columns, to choose from even while its cells are refused."""
-
-    def has_header(rows: list[list[str]]) -> bool | None:
-        return looks_like_header(rows, LABEL_NAMES | {"class"}) if header is None else header
-
+def columns_of(name: str, content: bytes, reading: dict[str, Any]) -> list[str]:
+    """The names of a file's columns. It is refused only if no control could make it readable."""
     try:
-        return read_sheet(name, encoding or "utf-8", has_header).columns
+        return _read(name, content, json.dumps(reading))[0].source
+    except LabelNeeded as error:
+        return error.columns
+    except PuremlpError as error:
+        if not any(f"“{control}" in str(error) for control in READING.values()):
+            raise
+    header, encoding = reading.get("header"), reading.get("encoding", "utf-8")
+    try:  # its cells are refused, but the remedy may be to name a column
+        with _on_disk(name, content):
+            return read_sheet(
+                name,
+                encoding,
+                lambda rows: looks_like_header(rows, ()) if header is None else header,
+            ).columns
     except PuremlpError:  # the run will say why
         return []
+
+
+@contextmanager
+def _on_disk(name: str, content: bytes) -> Iterator[None]:
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path(name).write_bytes(content)
+        yield
 
 
 @lru_cache(maxsize=1)
 def _read(name: str, content: bytes, options: str) -> tuple[Rows, Labels]:
     """A file is read once, not at each change of a setting. So the options come as JSON."""
-    X, y = read_csv(name, **json.loads(options))
-    require_classes(y)
-    if y.task == "classification":
-        advice = (
-            f"Choose another {option('label')} or, for numbers, {option('task', 'regression')}."
+    with _on_disk(name, content):
+        return read_csv(name, **json.loads(options))
+
+
+def _file_rows(choices: Choices) -> tuple[Rows, Labels]:
+    try:
+        X, y = _read(choices.file, choices.content, json.dumps(choices.reading))
+    except LabelNeeded:
+        raise PuremlpError(f"Under {option('label')}, choose the column to predict.") from None
+    most = min(MOST_CLASSES, max(FEWEST_TO_SPLIT - 1, len(y) // 2))
+    if y.task == "classification" and len(set(y)) > most:
+        raise PuremlpError(
+            f"The label {y.name!r} has {len(set(y)):,} different values in {len(y):,} rows. The "
+            f"playground takes up to {MOST_CLASSES} classes, with several rows in each. Choose "
+            f"another {option('label')} or, for numbers, {option('task', 'regression')}."
         )
-        require_within(MOST_CLASSES, len(set(y)), "classes for the playground", advice)
     return X, y
 
 
 def _rows(choices: Choices) -> tuple[Any, Any]:
     if choices.data == "file":
-        try:
-            return _read(choices.file, Path(choices.file).read_bytes(), json.dumps(choices.reading))
-        except LabelNeeded:
-            raise PuremlpError(f"Under {option('label')}, choose the column to predict.") from None
+        return _file_rows(choices)
     if choices.data == "blank":
         return BLANK
     if choices.data not in GENERATED:

@@ -12,6 +12,13 @@ HEADER = """\
 # so a run whose loss jumps about can drift apart over many epochs.
 """
 
+MEAN_LOSS = """\
+
+def mean_loss(X, y):
+    inputs, targets = model.records(X, y).whole
+    return batch.loss(model.network_, batch.forward(model.network_, inputs), targets)
+"""
+
 
 class Weight(NamedTuple):
     """`W[unit][source]` of a layer, all counted from 0. A bias has no source."""
@@ -32,7 +39,10 @@ class Edit(NamedTuple):
 def script(choices: Choices, problem: Problem, model: Model, edits: list[Edit]) -> str:
     source = {"file": ", read_csv", "blank": ""}.get(choices.data, ", datasets")
     source += ", hold_out" if problem.held_out or problem.surplus else ""
-    imports = [f"from puremlp import {type(model).__name__}{source}"]
+    imports = [
+        f"from puremlp import {type(model).__name__}{source}",
+        "from puremlp.core import batch",
+    ]
     settings = {name: getattr(model, name) for name in [*SETTINGS, "scale"]}
     settings["epochs"] = len(model.history_)
     building = [
@@ -42,10 +52,13 @@ def script(choices: Choices, problem: Problem, model: Model, edits: list[Edit]) 
     ]
     rows = "X, y, held_out" if problem.held_out else "X, y"
     training = _with_edits(rows, edits) if edits else [f"model.fit({rows})"]
-    scores = ['print("Training score:", model.score(X, y))']
-    if problem.held_out:
-        scores.append('print("Held-out score:", model.score(*held_out))')
-    parts = [imports, _data(choices, problem), building, training, scores]
+    scored = {"Training": "X, y"} | ({"Held-out": "*held_out"} if problem.held_out else {})
+    figures = [
+        f'print("{which} {measure}:", {function}({rows}))'
+        for measure, function in {"loss": "mean_loss", "score": "model.score"}.items()
+        for which, rows in scored.items()
+    ]
+    parts = [imports, _data(choices, problem), building, training, [MEAN_LOSS], figures]
     return HEADER + "\n".join("\n".join(lines) + "\n" for lines in parts)
 
 
