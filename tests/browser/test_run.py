@@ -60,13 +60,10 @@ def assert_script_repeats(run, folder):
     names = runpy.run_path("repeat.py")
     model, mean_loss = names["model"], names["mean_loss"]
     assert len(model.history_) == run.now.number
-    for rows, shown in [
-        ((names["X"], names["y"]), run.now[1:3]),
-        (names.get("held_out"), run.now[3:]),
-    ]:
-        assert shown == (
-            pytest.approx((mean_loss(*rows), model.score(*rows))) if rows else (None, None)
-        )
+    training, held_out = (names["X"], names["y"]), names.get("held_out")
+    assert run.now[1:3] == pytest.approx((mean_loss(*training), model.score(*training)))
+    if held_out:
+        assert run.now[3:] == pytest.approx((mean_loss(*held_out), model.score(*held_out)))
     assert flatten(model.network_.layers) == flatten(run.model.network_.layers)
 
 

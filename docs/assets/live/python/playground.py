@@ -14,6 +14,8 @@ from puremlp.limits import require_within
 from puremlp.remedies import option, worded
 from puremlp.training.loop import Epoch
 from puremlp.training.records import Records
+from puremlp.training.split import Pair
+from puremlp.training.targets import known_records
 from puremlp.training.trainer import Overflow, Tally
 from puremlp.tutor.diagnose import Finding, diagnose
 from puremlp.tutor.diagnose.findings import CHORES
@@ -56,6 +58,9 @@ class Run:
         advice = f"Leave some columns out with {option('drop')}."
         require_within(MOST_INPUTS, self.model.encoder_.width, "inputs for the playground", advice)
         self.scene = Scene(self.model, choices, self.problem, features if choices.file else ())
+        # The scene draws only a sample of a large file, and the figures are for all of it.
+        self.training = self._records(self.problem.training)
+        self.held_out = self.problem.held_out and self._records(self.problem.held_out)
         self.edits: list[Edit] = []
         self.sightings: dict[str, Sighting] = {}
         self.halted = ""
@@ -87,7 +92,7 @@ class Run:
             outputs = [[self.model.targets_.decode([z]) for z in outputs[0]]]
         on_edges = network.layers
         if edges == "gradients":
-            X, Y = scene.training.whole
+            X, Y = self.training.whole
             on_edges = batch.backward(network, batch.forward(network, X), Y)
         elif edges == "point":
             x, t = [*scene.records.inputs[point]], scene.records.targets[point]
@@ -184,13 +189,16 @@ class Run:
         An epoch's own training figures are gathered while the weights still move, so they belong
         to no one network. These take their place in the history, and so in the findings.
         """
-        history, held_out = self.model.history_, self.scene.held_out
+        history, held_out = self.model.history_, self.held_out
         if epoch is None:
             epoch = Epoch(len(history), 0, 0, *(self._scores(held_out) if held_out else ()))
-        loss, score = self._scores(self.scene.training)
+        loss, score = self._scores(self.training)
         self.now = epoch._replace(loss=loss, score=score)
         if history:
             history[-1] = self.now
+
+    def _records(self, rows: Pair) -> Records:
+        return known_records(self.model.encoder_, self.model.targets_, *rows)
 
     def _scores(self, records: Records) -> tuple[float, float]:
         network, (X, Y) = self.model.network_, records.whole

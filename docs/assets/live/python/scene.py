@@ -45,8 +45,6 @@ class Scene:
             labels += held_out.labels
         self.labels = labels
         self.records = Records(inputs, model.targets_.encode(labels))
-        self.training = self.records.take(range(self.trained_on))
-        self.held_out = self.records.take(range(self.trained_on, len(inputs)))
 
         self.names = model.encoder_.input_names if choices.data == "file" else GENERATED_NAMES
         self.offered = training.features or _one_hot_features(model)
