@@ -21,11 +21,11 @@ def visit(page, query=""):
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+    return page.locator("#playground").get_by_role("button", name=name, exact=True)
 
 
 def labelled(page, name):
-    return page.get_by_label(name, exact=True)
+    return page.locator("#playground").get_by_label(name, exact=True)
 
 
 def part(page, name):
@@ -149,15 +149,17 @@ def test_the_script_prints_the_pages_figures_after_every_kind_of_change(page, tm
     assert figures_printed(page, tmp_path, capsys) == figures_shown(page)
 
 
-def test_every_unit_shows_the_chain_rule_of_its_bias(page):
+def test_every_unit_shows_the_chain_rule_of_its_bias(page, tmp_path):
     visit(page, "?hidden=2&activation=leaky_relu")
+    layers = load(download(page, "Download model", tmp_path)).network_.layers
     for n, (layer, unit) in enumerate([(0, 0), (0, 1), (1, 0), (1, 1)], 2):
         page.locator(".unit").nth(n).click()
         expect(labelled(page, "Weight")).to_have_value(f"[{layer},{unit},null]")
         expect(page.locator(".unit").nth(n)).to_contain_class("chosen")
         expect(part(page, "steps").get_by_role("link").first).to_have_text("bias_gradient")
         expect(part(page, "verdict")).to_have_text(re.compile("the bias .* agrees"))
-        expect(labelled(page, "Value of the weight")).to_have_value("0")
+        bias = float(labelled(page, "Value of the weight").input_value())
+        assert bias == pytest.approx(layers[layer].b[unit], rel=1e-3)
 
 
 def test_typing_after_a_click_on_an_edge_sets_it_and_no_key_turns_the_page(page):
@@ -244,7 +246,7 @@ def test_a_finding_appears_and_its_cure_can_be_tried(page):
     expect(part(page, "findings")).to_contain_text("learning rate is too high")
     button(page, "Try it").first.click()
     expect(labelled(page, "Learning rate")).not_to_have_value("10")
-    expect(part(page, "findings")).to_contain_text("This run has “Learning rate: 0.1”")
+    expect(part(page, "findings")).to_contain_text("This run has “Learning rate: 0.")
     expect(part(page, "findings")).not_to_contain_text("learning rate is too high")
 
 

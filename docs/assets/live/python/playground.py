@@ -175,7 +175,7 @@ class Run:
             for done, epoch in enumerate(self.epochs, 1):
                 self._measure(epoch)
                 if not isfinite(self.now.loss):  # the model would notice only in the next epoch
-                    self.model.overflowed = True
+                    self.model.overflowed_ = True
                     return OVERFLOWED
                 if done == most or perf_counter() > deadline:
                     return ""
@@ -202,9 +202,9 @@ class Run:
 
     def _scores(self, records: Records) -> tuple[float, float]:
         network, (X, Y) = self.model.network_, records.whole
-        tally = Tally(network)
+        tally = Tally(network, self.model.targets_)
         tally.add(batch.forward(network, X), Y)
-        return tally.loss, self.model.targets_.score(tally.outputs, tally.targets)
+        return tally.scores()
 
 
 def _settable(change: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -156,29 +156,30 @@ def columns_of(name: str, content: bytes, reading: dict[str, Any]) -> list[str]:
         if not any(f"“{control}" in str(error) for control in READING.values()):
             raise
     header, encoding = reading.get("header"), reading.get("encoding", "utf-8")
+
+    def has_header(rows: list[list[str]]) -> bool | None:
+        return looks_like_header(rows, ()) if header is None else header
+
     try:  # its cells are refused, but the remedy may be to name a column
-        with _on_disk(name, content):
-            return read_sheet(
-                name,
-                encoding,
-                lambda rows: looks_like_header(rows, ()) if header is None else header,
-            ).columns
+        with _on_disk(name, content) as path:
+            return read_sheet(path, encoding, has_header).columns
     except PuremlpError:  # the run will say why
         return []
 
 
 @contextmanager
-def _on_disk(name: str, content: bytes) -> Iterator[None]:
-    with TemporaryDirectory() as folder, chdir(folder):
-        Path(name).write_bytes(content)
-        yield
+def _on_disk(name: str, content: bytes) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(content)
+        yield path
 
 
 @lru_cache(maxsize=1)
 def _read(name: str, content: bytes, options: str) -> tuple[Rows, Labels]:
     """A file is read once, not at each change of a setting. So the options come as JSON."""
-    with _on_disk(name, content):
-        return read_csv(name, **json.loads(options))
+    with _on_disk(name, content) as path:
+        return read_csv(path, **json.loads(options))
 
 
 def _file_rows(choices: Choices) -> tuple[Rows, Labels]:
