@@ -62,6 +62,7 @@ export function ticks(low, high, count) {
 
 /** A number to so many significant digits, with a proper minus sign. */
 export function short(value, digits = 3) {
+  if (!Number.isFinite(value)) return "overflow";
   const rounded = Number(value.toPrecision(digits));
   const extreme = rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e7);
   return (extreme ? rounded.toExponential() : String(rounded)).replace(/-/g, "−");
