@@ -208,8 +208,9 @@ def test_an_overflow_is_diagnosed_in_a_message_that_covers_nothing_and_closes(pa
     expect(page.locator(".message")).to_be_hidden()
 
 
-def test_no_step_name_or_value_is_cut(page):
-    page.set_viewport_size({"width": 1280, "height": 800})
+@pytest.mark.parametrize("width", [1280, 375])
+def test_no_step_name_or_value_is_cut(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
     visit(page)
     upload(page, "penguins.csv", PENGUINS)
     labelled(page, "Label").select_option("species")

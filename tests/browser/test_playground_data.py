@@ -40,6 +40,7 @@ def test_placed_points_outlive_other_sets_clear_an_experiment_and_a_reload(page)
     place(page, 2)
     expect_points(page, 4)
     labelled(page, "XOR").check()
+    expect(labelled(page, "Choose a point")).to_be_checked()
     expect_points(page, 243)
 
     for remove in [button(page, "Clear"), page.get_by_role("link", name="XOR with no hidden")]:

@@ -33,15 +33,16 @@ export class DataPanel {
 
   /** Call this when another set has been chosen. */
   enter() {
-    this.controls.pen.value = this.controls.data.value === "blank" ? "0" : "";
+    this.controls.pen.value = this.controls.data.value === "blank" ? "0" : "choose";
     this.files.show();
   }
 
   /** Place a point if a class is chosen to place. Says whether it did. */
   place(x, y) {
     const { value } = this.controls.pen;
-    if (value) this.points.add([Number(x.toFixed(3)), Number(y.toFixed(3)), Number(value)]);
-    return Boolean(value);
+    if (value === "choose") return false;
+    this.points.add([Number(x.toFixed(3)), Number(y.toFixed(3)), Number(value)]);
+    return true;
   }
 
   /** Show only the controls that apply to the chosen set. */

@@ -56,7 +56,8 @@ function changed() {
 }
 
 function focusOf(scene) {
-  if (scene !== offered) views.offer((offered = scene));
+  // A click on the drawing of the run before can choose a weight that this one lacks.
+  if (scene !== offered || !controls.weight.value) views.offer((offered = scene));
   const point = Math.min(Math.max(Math.round(controls.point.value), 0), scene.points.length - 1);
   if (document.activeElement !== controls.point) controls.point.value = point;
   return { edges: controls.edges.value, point, weight: JSON.parse(controls.weight.value) };
