@@ -59,7 +59,7 @@ FRESH = {
     "saddle": (Regressor, table(lambda x, rng: x[0] * x[1] + rng.gauss(0, 0.1), 3), {}),
     "plane": (Regressor, table(lambda x, rng: x[0] - 2 * x[1] + x[2] + rng.gauss(0, 0.5), 6), {}),
 }
-GROUPS = {"tuning": (TUNING, [0]), "fresh": (FRESH, [11, 12])}
+GROUPS = {"tuning": (TUNING, [0]), "fresh": (FRESH, [31, 32])}
 
 
 def magnified(sizes, rng):
