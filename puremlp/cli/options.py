@@ -60,7 +60,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add(
         "l2",
         "the penalty λ on large weights",
-        "by the table's size",
+        "to suit the data",
         type=float,
         metavar="STRENGTH",
     )

@@ -27,7 +27,7 @@ NOT_TABLES = {
     rb"PK\x03\x04": "a spreadsheet workbook or a zip archive. Save the sheet as CSV, or unpack it",
     rb"\xd0\xcf\x11\xe0": "a spreadsheet workbook. Save the sheet as CSV",
     rb"PAR1": "a Parquet file. Save the table as CSV",
-    rb"\0\0[\x08-\x0e]": "an IDX file, not a table. read_idx opens those",
+    rb"\0\0[\x08-\x0e]": "an IDX file of images, not a table",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0": "a picture, not a table",
     rb"%PDF-": "a PDF document, not a table",
     rb"(?i)(\s*%[^\n]*\n)*\s*@relation\s": "an ARFF file. Delete its lines down to @data",
