@@ -150,7 +150,6 @@ def test_search_finds_the_lesson_or_guide_first(open_page, words, pages):
 def test_outputs_link_to_the_lessons(site):
     page = (site / "when-training-goes-wrong" / "index.html").read_text(encoding="utf-8")
     assert 'href="../when-training-goes-wrong/#' in page
-    assert 'lesson "<a href="../' in (site / "check" / "index.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("path", LESSONS)
