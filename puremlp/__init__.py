@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .tutor.check import check, check_gradients
     from .tutor.explain import explain
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Activation",

@@ -23,6 +23,7 @@ xor.main(epochs=2)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+@pytest.mark.slow
 def test_the_readme_and_the_tutor_print_where_there_is_no_delta(encoding):
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
     environment = os.environ | {"PYTHONIOENCODING": encoding}

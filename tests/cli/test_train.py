@@ -13,6 +13,8 @@ from puremlp.training.split import hold_out
 
 from ..data.files import HEADER, flowers, strokes, with_column, write, write_idx_pair
 
+pytestmark = pytest.mark.slow
+
 TRAIN = "train table.csv --label kind --epochs 40"
 
 

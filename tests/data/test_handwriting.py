@@ -150,6 +150,7 @@ CROSS = [[(30, 30), (110, 110)], [(110, 30), (30, 110)]]
 VEE = [[(30, 30), (70, 110), (110, 30)]]
 
 
+@pytest.mark.slow
 def test_corrections_are_learned_and_nothing_is_forgotten(reader):
     teach(reader, CROSS, 0)
     teach(reader, VEE, 5)

@@ -71,6 +71,7 @@ def test_three_class_learns(demo):
     assert score(out) > 95
 
 
+@pytest.mark.slow
 def test_digits_learns_with_its_defaults(demo):
     out = demo("digits")
     assert score(out) > 92

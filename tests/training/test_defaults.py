@@ -9,14 +9,14 @@ import pytest
 from puremlp import Classifier, Regressor, datasets
 from puremlp.training.split import folds
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_xor_is_solved_for_a_hundred_seeds():
     X, y = datasets.xor()
     assert [seed for seed in range(100) if Classifier(seed=seed).fit(X, y).predict(X) != y] == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "least"), [("iris", 0.94), ("penguins", 0.98), ("digits", 0.97)])
 def test_five_fold_scores(name, least):
     splits = folds(*getattr(datasets, name)(), 5, 0, True)

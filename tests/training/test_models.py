@@ -64,6 +64,7 @@ def test_the_history_holds_the_real_loss_and_score(batch_size, size):
     )
 
 
+@pytest.mark.slow
 def test_held_out_rows_do_not_change_training():
     watched = Classifier().fit(X, y, held_out=datasets.three_class(30, noise=3, seed=1))
     assert watched.network_.layers == Classifier().fit(X, y).network_.layers

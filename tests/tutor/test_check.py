@@ -18,6 +18,8 @@ from puremlp.tutor.check.trials import entries, trials
 from .learners import BATCH_LISTS, BATCH_NUMPY, HARMLESS, SCALAR_LOOPS, STYLES, written
 from .submissions import COLUMN_BIASES, ROWS_WITH_TRAINING, SUBMISSIONS, edited
 
+pytestmark = pytest.mark.slow
+
 each_style = pytest.mark.parametrize("style", STYLES.values(), ids=list(STYLES))
 each_activation = pytest.mark.parametrize("activation", ELEMENTWISE)
 
@@ -69,7 +71,6 @@ def test_trials_have_relus_on_both_sides_of_the_kink_and_none_near_it(one_record
         assert min(z) < 0 < max(z) and min(map(abs, z)) > 0.01
 
 
-@pytest.mark.slow
 @each_style
 def test_each_mistake_is_named(style):
     activations = cycle(ELEMENTWISE)
@@ -218,7 +219,6 @@ HIDDEN = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("style", [BATCH_NUMPY, BATCH_LISTS], ids=["numpy", "lists"])
 def test_two_mistakes_together_are_both_named(style):
     for pair in combinations(style.mistakes, 2):
@@ -244,7 +244,6 @@ def test_two_mistakes_in_the_scalar_form(pair):
     assert set(report.mistakes) == set(pair) and not report.unknown
 
 
-@pytest.mark.slow
 @each_style
 def test_an_unknown_mistake_gets_no_name(style):
     for edit, activation in zip(style.unknown, cycle(["relu", "tanh", "sigmoid"])):

@@ -19,6 +19,8 @@ from puremlp.tutor.course.trial import difference
 
 from .students import ANSWERS, LOOPS, NUMPY, edited, filled, functions_in
 
+pytestmark = pytest.mark.slow
+
 
 def not_right(verdict):
     return {name: mark for name, mark in verdict.marks.items() if mark != "right"}
@@ -56,7 +58,6 @@ def test_right_code_is_right_in_any_style(solutions, capsys):
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("solution", [ANSWERS, LOOPS], ids=["answers", "loops"])
 def test_a_right_function_is_never_wrong_for_want_of_the_others(solution):
     for name in EXERCISES:
@@ -215,7 +216,6 @@ def test_a_borrowed_function_works_but_is_not_the_students(mine):
     assert not_right(verdict) == {"softmax": "borrowed"} and not verdict.ok
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("solution", [ANSWERS, LOOPS], ids=["answers", "loops"])
 def test_the_finished_file_learns_on_a_desktop(solution, tmp_path):
     (path := tmp_path / "my_network.py").write_text(filled(solution), "utf-8")
@@ -242,7 +242,6 @@ def test_the_command_writes_the_starter_and_marks_a_file_or_a_notebook(tmp_path,
     assert status == 0 and json.loads(out)["marks"] == dict.fromkeys(EXERCISES, "right")
 
 
-@pytest.mark.slow
 def test_a_folder_has_a_column_for_each_function(tmp_path, capsys):
     lent = edited("relu", "(z):", f"(z):  {parts.BORROWED}")
     files = {

@@ -21,6 +21,8 @@ from puremlp.tutor.diagnose.rules import CAUSES, FLAWS, SYMPTOMS
 from ..benchmark import advice
 from ..wheel import ROOT
 
+pytestmark = pytest.mark.slow
+
 MOONS, CIRCLES, SINE = datasets.moons(80), datasets.circles(80), datasets.sine(60)
 CLOUDS, XOR, IRIS = datasets.three_class(60), datasets.xor(), datasets.iris()
 
@@ -173,7 +175,6 @@ def test_weights_fifty_times_too_large_are_named(kind, data):
     assert model.score(*data) < 0.7 and cure(model, data).score(*data) > 0.75
 
 
-@pytest.mark.slow
 def test_vanishing_gradients_are_named_with_their_size_by_layer():
     model = small(
         hidden=[4] * 8, activation="sigmoid", optimizer="gd", learning_rate=0.1, epochs=40
@@ -423,7 +424,6 @@ def test_only_changes_that_the_caller_can_make_are_tried():
     assert finding.change == {} and "Nothing" in finding.advice
 
 
-@pytest.mark.slow
 def test_plain_descent_on_spirals_does_not_swing_between_rates():
     split = hold_out(*datasets.spirals(), share=0.25)
     model = Classifier([16], optimizer="gd", learning_rate=0.1, epochs=150)
@@ -432,7 +432,6 @@ def test_plain_descent_on_spirals_does_not_swing_between_rates():
     assert course.cured and not course.cycled
 
 
-@pytest.mark.slow
 def test_a_slice_of_the_sweep():
     results = list(advice.sweep({"sine": advice.TUNING["sine"]}, seeds=[1]))
     courses = [course for _, fault, course in results if fault]
@@ -528,5 +527,5 @@ def test_the_playground_tries_only_what_its_controls_can_set():
     run = Run(Choices("xor", 0, 0.25, [], "tanh", "adam", 0.01, 32, 0, 0))
     while len(run.model.history_) < 300:
         run.train(50)
-    assert [finding["name"] for finding in run.findings()] == [SMALL]
+    assert [finding["name"] for finding in run.diagnosis()["findings"]] == [SMALL]
     assert run.cure(most_units=8)["change"] == {"hidden": [8]}
