@@ -92,9 +92,8 @@ def pack(records: Iterable[Vector]) -> Matrix:
     first = list(islice(records, 16))
     if isinstance(first[0], _Sparse):
         return [*first, *records]
-    if len(first[0]) < SHORTEST_SPARSE or not _mostly_zeros(
-        first
-    ):  # tuples, like any other columns: Python tunes a loop to one type
+    if not _mostly_zeros(first):
+        # Tuples, like any other columns: Python tunes a loop to one type.
         return cast(Matrix, [*map(tuple, chain(first, records))])
     return cast(Matrix, _packed(chain(first, records), len(first[0])))
 

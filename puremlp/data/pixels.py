@@ -19,10 +19,11 @@ def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
     if width < FEWEST_PIXELS:
         return None
     sample = rows[:: math.ceil(len(rows) / SAMPLE)]
-    columns = [[v for v in column if v is not None] or [0] for column in zip(*sample)]
-    if not all(set(map(type, c)) <= {int, float, bool} and min(c) >= 0 for c in columns):
+    columns = [*zip(*sample)]
+    inked = [[*filter(None, column)] for column in columns]  # without the zeros and the gaps
+    if not all(set(map(type, c)) <= {int, float, bool} and min(c) > 0 for c in inked if c):
         return None
-    lit = [(max(c), 1 - c.count(0) / len(c)) for c in columns if any(c)]
+    lit = [(max(c), len(c) / (len(c) + whole.count(0.0))) for c, whole in zip(inked, columns) if c]
     peaks = sorted(peak for peak, _ in lit)
     if not lit or sum(share for _, share in lit) > 0.8 * width:
         return None
@@ -35,7 +36,7 @@ def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
 
 def scaled_pixels(images: Iterable[Sequence[float]], brightest: float) -> Iterator[Vector]:
     """Each image, divided by `brightest`. Equal pixels share one float, to save memory."""
-    scaled = lru_cache(1024)(lambda pixel: pixel / brightest)
+    scaled = float if brightest == 1 else lru_cache(1024)(lambda pixel: pixel / brightest)
     return (list(map(scaled, image)) for image in images)
 
 

@@ -38,6 +38,14 @@ def with_defaults(numbers, questions, size):
     return python("-m puremlp train survey.csv --label label")
 
 
+def on_a_folder(size):
+    folder = Path(f"class-{size}")
+    folder.mkdir()
+    for n in range(3 * size):
+        (folder / f"{n}.py").write_text(SOLUTION, encoding="utf-8")
+    return python(f"-m puremlp check {folder}")
+
+
 def report():
     with scratch_folder():
         Path("solution.py").write_text(SOLUTION, encoding="utf-8")
@@ -51,5 +59,9 @@ def report():
                 "`train`, defaults, 300 rows, 285 inputs": partial(with_defaults, 40, 35),
                 "`train --save --report`, 1,000 rows, 5 epochs": partial(on_a_table, train),
                 "`predict`, 1,000 rows": partial(on_a_table, "predict model.json table.csv"),
+                "`check`, a folder of 3 files": on_a_folder,
+                "`explain`, a class set of 30": lambda size: python(
+                    f"-m puremlp explain --worksheet --copies {30 * size} --save class.html"
+                ),
             }
         )

@@ -528,4 +528,4 @@ def test_the_playground_tries_only_what_its_controls_can_set():
     while len(run.model.history_) < 300:
         run.train(50)
     assert [finding["name"] for finding in run.diagnosis()["findings"]] == [SMALL]
-    assert run.cure(most_units=8)["change"] == {"hidden": [8]}
+    assert run.cure(SMALL)["change"] == {"hidden": [8]}
