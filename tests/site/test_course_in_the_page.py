@@ -41,3 +41,12 @@ def test_only_the_last_parts_own_prints_are_shown(capsys):
 def test_an_earlier_syntax_error_is_pointed_at_and_nothing_is_lent_into_it():
     result = course.check({"Lesson 1": DONE["Lesson 1"] + "\n(", "Lesson 2": DONE["Lesson 2"]})
     assert result["needs"] == {} and ", lesson 1" in result["rich"]
+
+
+def test_a_stray_line_that_fails_names_what_it_needs_and_that_can_be_borrowed():
+    texts = up_to("Lesson 7", DONE) | {"Lesson 4": STARTER["Lesson 4"]}
+    texts["Lesson 7"] += "\nhidden_delta([[1]], [1], [1], tanh_derivative)"
+    result = course.check(texts)
+    assert result["needs"] == {"tanh_derivative": "Lesson 4"} and "delete it" in result["rich"]
+    assert result["rich"].index("Your functions") < result["rich"].index("TypeError")
+    assert "TypeError" not in course.check(course.lend(texts)["texts"])["rich"]

@@ -84,6 +84,7 @@ NAMED = [
     ("forward", "g(z_j)", "sigmoid(z_j)", "wrong-activation"),
     ("forward", "output(z)", "output([g(v) for v in z])", "wrong-activation"),
     ("forward", "x = a", "x = z", None),
+    ("forward", "x = a", "pass", "same-input"),
     ("squared_error", " / 2", "", None),
     ("binary_cross_entropy", "-=", "+=", None),
     ("binary_cross_entropy", "return total", "return total / len(y)", None),
@@ -99,6 +100,8 @@ NAMED = [
     ("layer_gradients", "x_i in x] for delta_j in delta", "delta_j in delta] for x_i in x", "transposed-gradient"),
     ("backward", "insert(0, ", "append(", "wrong-order"),
     ("backward", "signals[k - 1][1]", "signals[k - 1][2]", "derivative-of-output"),
+    ("backward", "signals[k - 1][1]", "signals[k][1]", "wrong-layers-z"),
+    ("backward", "layers[k][0]", "layers[k - 1][0]", "wrong-layers-weights"),
     ("backward", "if k > 0", "if k == len(layers) - 1 > 0", None),
     ("softmax", "= max(z)", "= 0", "softmax-overflow"),
     ("softmax", "= max(z)", "= z[0]", "softmax-overflow"),
@@ -113,7 +116,7 @@ NAMED = [
     ("random_layers", "rng.", "Random().", "not-repeatable"),
     ("random_layers", "-0.5, 0.5", "0, 0.5", None),
     ("random_layers", "-0.5, 0.5", "-1, 1", None),
-    ("random_layers", " for _ in range(sizes[k])]", "] * sizes[k]", None),
+    ("random_layers", " for _ in range(sizes[k])]", "] * sizes[k]", "shared-rows"),
     ("step", "n - alpha", "n + alpha", "uphill-step"),
     ("step", "moved(b, db)", "b", None),
     ("mean_gradients", " / len(X)", "", "missing-mean"),
@@ -126,7 +129,10 @@ NAMED = [
     ("predict", "max(y)", "min(y)", None),
     ("transpose", "[list(column) for column in zip(*A)]", "zip(*A)", None),
     ("matmul", "list(transpose(B))", "B", None),
-    ("batch_forward", "transpose([output(z) for z in transpose(Z)])", "[output(z) for z in Z]", None),
+    ("batch_forward", "transpose([output(z) for z in transpose(Z)])", "[output(z) for z in Z]", "output-on-rows"),
+    ("batch_forward", "A_prev = A", "pass", "same-input"),
+    ("batch_backward", "signals[k - 1][1]", "signals[k][1]", "wrong-layers-z"),
+    ("batch_backward", "layers[k][0]", "layers[k - 1][0]", "wrong-layers-weights"),
     ("batch_backward", "len(Y[0])", "len(Y)", "wrong-batch-size"),
     ("batch_backward", "sum(row) / m", "sum(row)", "missing-mean"),
     ("batch_backward", " * g_prime(z)", "", "missing-derivative"),
@@ -138,6 +144,9 @@ NAMED = [
     ("early_stopping", "== patience", "== patience - 1", None),
     ("early_stopping", "layers, loss, 0", "layers, loss, waited - 1", None),
     ("early_stopping", "range(most_epochs)", "range(most_epochs + 1)", None),
+    ("early_stopping", "loss < lowest", "loss <= lowest", None),
+    ("early_stopping", "validation_loss(layers), 0", "100, 0", None),
+    ("momentum_step", "velocity = step(gradients, velocity, -beta) if velocity else gradients", "return (step(layers, velocity, alpha), step(gradients, velocity, -beta)) if velocity else (layers, gradients)", "old-velocity"),
     ("momentum_step", "-beta", "-0.9", None),
     ("momentum_step", "step(layers, velocity", "step(layers, gradients", None),
     ("value_sigmoid", "sigmoid_derivative(v.data)", "sigmoid_derivative(sigmoid(v.data))", None),
@@ -160,6 +169,46 @@ def test_a_report_has_the_input_both_answers_and_what_was_printed():
     verdict = check_course(filled(ANSWERS, mine))
     assert "Given y = [0.8] t = [0] Expected 0.32 Yours 0.64 Printed <b> [0.8]" in report(verdict)
     assert "2 times the right answer" in report(verdict) and "<b>" not in verdict.html()
+
+
+SHARED_TOTALS = """
+def mean_gradients(layers, X, T, g, g_prime, output):
+    totals = [([[0] * len(W[0])] * len(W), [0] * len(b)) for W, b in layers]
+    for x, t in zip(X, T):
+        gradients = backward(layers, forward(layers, x, g, output), t, g_prime)
+        for (W, b), (dW, db) in zip(totals, gradients):
+            for j in range(len(b)):
+                b[j] += db[j] / len(X)
+                for i in range(len(W[j])):
+                    W[j][i] += dW[j][i] / len(X)
+    return """
+
+
+def test_rows_that_are_one_list_are_named_and_never_taken_for_clipping():
+    assert check_course(filled(ANSWERS, SHARED_TOTALS + "totals")).mistakes == ["shared-rows"]
+    copied = SHARED_TOTALS + "[([list(row) for row in W], b) for W, b in totals]"
+    verdict = check_course(filled(ANSWERS, copied))
+    assert verdict.mistakes == [] and "[row] * n" in report(verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("backward", "[k - 1][1]", "[k][1]", "the first layer's dW[0][0] is"),
+        ("backward", "[k - 1][1]", "[k][1]", "The last layer is right."),
+        ("backward", "layer_gradients(signals[k][0], delta)", "0", "should be the pair (dW, db)"),
+        ("forward", "x = a", "pass", "the second layer's x[0] is"),
+        ("momentum_step", "alpha), velocity", "alpha), gradients", "new_velocity, the first layer"),
+        ("early_stopping", "return best", "return layers", "9, 7, 5, 6, 8, and there training should stop. You kept epoch 4, and should keep epoch 2."),
+        ("relu", "(z):", f"(z):  {parts.BORROWED}", "delete its note"),
+        ("relu", "(z):", "(z)", "Python cannot read your code"),
+    ],
+)  # fmt: skip
+def test_a_report_speaks_in_the_exercises_words(name, old, new, words):
+    source = filled(ANSWERS)
+    start = source.index(f"def {name}(")
+    said = report(check_course(source[:start] + source[start:].replace(old, new, 1)))
+    assert words in said and "times the right answer" not in said
 
 
 def test_half_finished_work_tells_a_right_function_from_a_wrong_one():

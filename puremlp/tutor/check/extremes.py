@@ -58,11 +58,15 @@ def limit_in(results: list[Result], trial: Trial, parts: Parts) -> Mistake | Non
 
 
 def is_held_within_a_bound(pairs: Sequence[tuple[Matrix | None, Matrix]]) -> bool:
-    """Whether, in each pair, the learner's gradient is the right one cut off at one ±bound."""
+    """Whether, in each pair, the learner's gradient is the right one cut off at one ±bound.
+
+    Some entry must pass under the bound unharmed, or else mere zeros would fit a tiny bound.
+    """
     bound = max((abs(entry) for theirs, _ in pairs for entry in entries(theirs or [])), default=0)
     held = [(G, apply(lambda a: max(-bound, min(a, bound)), right)) for G, right in pairs]
-    is_cut = bound > 0 and any(differs(*pair) for pair in pairs)
-    return is_cut and not any(differs(*pair) for pair in held)
+    is_cut = any(differs(*pair) for pair in pairs)
+    spares = any(LOOSE < abs(entry) < bound for _, right in pairs for entry in entries(right))
+    return is_cut and spares and not any(differs(*pair) for pair in held)
 
 
 def counts_classes_in_the_batch(learner: Learner) -> bool:

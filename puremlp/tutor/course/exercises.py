@@ -22,7 +22,7 @@ from ..check.source import Function
 from ..finite_differences import STEP, central_difference, relative_error
 from . import reference as right
 from .reference import Layers, sigmoids
-from .trial import difference, numbers, shown
+from .trial import Form, difference, numbers, shown
 
 Arguments = tuple[Any, ...]
 
@@ -32,7 +32,8 @@ class Exercise(NamedTuple):
 
     Where right answers differ, `judge(answer, *arguments)` says what is wrong with one, or "".
     Each of the `slips` is a mistake's name, and a function that makes it. `as_gradients` turns the
-    student's function into a two-layer network's, for `check` to name its mistakes.
+    student's function into a two-layer network's, for `check` to name its mistakes. `form` has
+    the words for the answer's parts.
     """
 
     right: Function | None
@@ -40,6 +41,12 @@ class Exercise(NamedTuple):
     slips: Sequence[tuple[str, Function]] = ()
     judge: Callable[..., str] | None = None
     as_gradients: Callable[[Function, Any, Matrix, Matrix], Any] | None = None
+    form: Form = None
+
+
+PAIR: Form = dict.fromkeys(["dW", "db"])
+GRADIENTS: Form = [PAIR]
+LAYERS: Form = [dict.fromkeys(["W", "b"])]
 
 
 _OWN = {
@@ -49,6 +56,17 @@ _OWN = {
     "missing-activation": "The weighted sum is used as it is. Put it through the activation.",
     "early-activation": "This function gives the weighted sums z alone, with no activation yet.",
     "wrong-activation": "Use the g that is given in each hidden layer, and `output` in the last.",
+    "same-input": "Every layer is given the network's own input. A layer's output must become "
+    "the next layer's input.",
+    "output-on-rows": "`output` is applied to each row of Z, which mixes the records. Apply it to "
+    "each column.",
+    "wrong-layers-z": "The slopes are taken at the z of the layer that the deltas come from. Take "
+    "the z of the layer whose deltas you are finding, which is the one before it.",
+    "wrong-layers-weights": "The deltas go back through the hidden layer's own W. They must go "
+    "through the W of the layer that they come from, which is the one after it.",
+    "old-velocity": "The step uses the old velocity. Find the new one first, and step with that.",
+    "shared-rows": "The rows of a matrix are one and the same list, so a change to one changes "
+    "all. [row] * n does that. Make each row anew, as in [[0] * len(row) for row in W].",
     "one-sided-difference": "The slope is measured on one side only. Go from x − h to x + h.",
     "uphill-step": "The step goes uphill. A gradient points up, so subtract it.",
     "changed-argument": "The function changes a list that it was given, which its caller still "
@@ -116,7 +134,34 @@ def _forward_slips(forward: Function) -> list[tuple[str, Function]]:
         lambda net, x, g, output: forward(net, x, sigmoid, output),
         lambda net, x, g, output: forward(net, x, tanh, output),
     ]
-    return [("wrong-activation", way) for way in ways]
+
+    def same_input(net: Any, x: Any, g: Function, output: Function) -> Any:
+        ends = [lambda z: [*map(g, z)]] * (len(net) - 1) + [output]
+        return [forward([layer], x, g, end)[0] for layer, end in zip(net, ends)]
+
+    return [*(("wrong-activation", way) for way in ways), ("same-input", same_input)]
+
+
+def _output_on_rows(net: Any, X: Matrix, g: Function, output: Function) -> Any:
+    *hidden, (A_prev, Z, _) = right.batch_forward(net, X, g, output)
+    return [*hidden, (A_prev, Z, [*map(output, Z)])]
+
+
+def _backward_slips(backward: Function) -> list[tuple[str, Function]]:
+    def later_z(net: Any, signals: Any, *rest: Any) -> Any:
+        hidden = [(x, z, a) for (x, _, a), (_, z, _) in pairwise(signals)]
+        return backward(net, [*hidden, signals[-1]], *rest)
+
+    return [
+        ("wrong-order", lambda *arguments: backward(*arguments)[::-1]),
+        ("wrong-layers-z", later_z),
+        ("wrong-layers-weights", lambda net, *rest: backward([net[0], *net[:-1]], *rest)),
+    ]
+
+
+def _old_velocity(net: Any, gradients: Any, velocity: Any, alpha: float, *beta: float) -> Any:
+    _, new = right.momentum_step(net, gradients, velocity, alpha, *beta)
+    return right.step(net, velocity, alpha) if velocity else net, new
 
 
 def _by_record(backward: Function, net: Any, X: Matrix, Y: Matrix) -> Layers:
@@ -144,7 +189,7 @@ _squares = _called(
 
 def _judge_random_layers(layers: Any, sizes: list[int], rng: Random) -> str:
     zeros = [([[0] * inputs] * units, [0] * units) for inputs, units in pairwise(sizes)]
-    if flaw := difference(layers, zeros, within=0.5):
+    if flaw := difference(layers, zeros, 0.5, LAYERS):
         return flaw.replace("should be 0.", "should be between -0.5 and 0.5.")
     weights = numbers([W for W, _ in layers])
     if len(set(weights)) < len(weights):
@@ -181,23 +226,32 @@ def _judge_train(trained: Any, *arguments: Any) -> str:
         return "An epoch should use every record exactly once."
     if epochs > 1 and len(set(orders)) == 1:
         return "Every epoch took the records in the same order. Shuffle at the start of each."
-    flaw = difference(trained, right.scaled((1 - alpha) ** len(sizes), layers))
+    flaw = difference(trained, right.scaled((1 - alpha) ** len(sizes), layers), form=LAYERS)
     return (
         flaw and f"The batches are right. Does each step start from the last one's layers? {flaw}"
     )
 
 
 def _stopping(losses: list[float], patience: int, most_epochs: int) -> Arguments:
-    one_epoch = _called("lambda n: n + 1", lambda n: n + 1)
-    loss = _called(f"lambda n: {losses}[n]", lambda n: losses[n])
+    one_epoch = _called(
+        "a function that adds 1, so that the layers count the epochs", lambda n: n + 1
+    )
+    loss = _called(f"a function that gives each epoch's loss from {losses}", lambda n: losses[n])
     return 0, one_epoch, loss, patience, most_epochs
 
 
-def _early_stopping(n: int, _: object, loss: Function, patience: int, most_epochs: int) -> int:
+def _judge_stopping(kept: Any, n: int, _: object, loss: Function, patience: int, most: int) -> str:
     best = n
-    while (n := n + 1) <= min(best + patience, most_epochs):
-        best = min(best, n, key=loss)
-    return best
+    while n < min(best + patience, most):
+        best = min(best, n := n + 1, key=loss)
+    if not difference(kept, best):
+        return ""
+    losses = ", ".join(shown(loss(epoch)) for epoch in range(n + 1))
+    yours = f"kept epoch {shown(kept)}" if type(kept) is int else f"returned {shown(kept)}"
+    return (
+        f"From epoch 0, the losses were {losses}, and there training should stop. "
+        f"You {yours}, and should keep epoch {best}."
+    )
 
 
 class _Value:
@@ -241,7 +295,9 @@ EXERCISES = {
         ],
     ),
     "sigmoids": Exercise(sigmoids, [([1, -2],), ([0.5, 0, 3],), ([-1],)]),
-    "forward": Exercise(right.forward, RECORDS, _forward_slips(right.forward)),
+    "forward": Exercise(
+        right.forward, RECORDS, _forward_slips(right.forward), form=[dict.fromkeys(["x", "z", "a"])]
+    ),
     "squared_error": Exercise(
         losses.squared_error, [([0.8], [0]), ([0.5, 2, -1], [1, 0, 3]), ([0.2, 0.6], [0, 1])]
     ),
@@ -286,6 +342,7 @@ EXERCISES = {
         right.layer_gradients,
         [([1, 2], [0.5, -3]), ([2, -1, 0.5], [0.1, 4]), ([3], [1, 2, -1])],
         [("transposed-gradient", lambda x, delta: (right.layer_gradients(delta, x).W, delta))],
+        form=PAIR,
     ),
     "backward": Exercise(
         right.backward,
@@ -293,8 +350,9 @@ EXERCISES = {
             (net, right.forward(net, X[0], g, output), T[0], g_prime)
             for net, X, T, g, g_prime, output in BATCHES
         ],
-        [("wrong-order", lambda *arguments: right.backward(*arguments)[::-1])],
+        _backward_slips(right.backward),
         as_gradients=_by_record,
+        form=GRADIENTS,
     ),
     "softmax": Exercise(softmax, [([1, 2],), ([0.5, -1, 3, 0],), *FAR_LOGITS]),
     "one_hot": Exercise(losses.one_hot, [(2, 3), (0, 2), (3, 5)]),
@@ -313,7 +371,9 @@ EXERCISES = {
         relative_error, [(2, 8), (5, 4), (-6, 2), (1, -4), (0.0001, 0.0003), (0, 0)]
     ),
     "numerical_gradients": Exercise(
-        lambda _, layers: right.scaled(200, layers), [(_squares, net) for net in (ONE, WIDE, DEEP)]
+        lambda _, layers: right.scaled(200, layers),
+        [(_squares, net) for net in (ONE, WIDE, DEEP)],
+        form=GRADIENTS,
     ),
     "random_layers": Exercise(
         None,
@@ -324,8 +384,11 @@ EXERCISES = {
         right.step,
         [(ONE, SQUARE[1:], 0.1), (WIDE, right.scaled(-3, WIDE), 0.5)],
         [("uphill-step", lambda layers, gradients, alpha: right.step(layers, gradients, -alpha))],
+        form=LAYERS,
     ),
-    "mean_gradients": Exercise(right.mean_gradients, BATCHES, as_gradients=_by_rows),
+    "mean_gradients": Exercise(
+        right.mean_gradients, BATCHES, as_gradients=_by_rows, form=GRADIENTS
+    ),
     "train": Exercise(
         None,
         [
@@ -347,7 +410,8 @@ EXERCISES = {
     "batch_forward": Exercise(
         right.batch_forward,
         [(net, transpose(X), g, output) for net, X, _, g, _, output in BATCHES],
-        _forward_slips(right.batch_forward),
+        [*_forward_slips(right.batch_forward), ("output-on-rows", _output_on_rows)],
+        form=[dict.fromkeys(["A_prev", "Z", "A"])],
     ),
     "batch_backward": Exercise(
         right.batch_backward,
@@ -355,22 +419,28 @@ EXERCISES = {
             (net, right.batch_forward(net, transpose(X), g, output), transpose(T), g_prime)
             for net, X, T, g, g_prime, output in BATCHES
         ],
-        [("wrong-order", lambda *arguments: right.batch_backward(*arguments)[::-1])],
+        _backward_slips(right.batch_backward),
         as_gradients=_by_batch,
+        form=GRADIENTS,
     ),
-    "batch_gradients": Exercise(right.mean_gradients, BATCHES, as_gradients=_by_rows),
+    "batch_gradients": Exercise(
+        right.mean_gradients, BATCHES, as_gradients=_by_rows, form=GRADIENTS
+    ),
     "accuracy": Exercise(
         right.accuracy,
         [(SQUARE, X[:4], [1, 1, 0, 0], tanh, softmax), (DEEP, X, [2, 1, 0, 0, 2], relu, softmax)],
     ),
     "early_stopping": Exercise(
-        _early_stopping,
+        None,
         [
             _stopping([9, 7, 5, 6, 8, 4, 3, 2, 1, 0], 2, 8),  # one epoch more would find a new low
             _stopping([9, 7, 8, 5, 6, 4, 7, 8, 1, 0], 2, 8),  # each new low starts the count again
             _stopping([9, 3, 8, 7, 6, 2, 1, 0], 3, 6),  # lower than the last, but not the lowest
             _stopping([9, 8, 7, 6, 5, 4], 2, 3),
+            _stopping([9, 5, 5, 5, 4, 3, 2], 2, 5),  # a tie is no new low
+            _stopping([9000, 7000, 5000, 6000, 8000, 4000, 3000], 2, 5),  # a loss can be any size
         ],
+        judge=_judge_stopping,
     ),
     "momentum_step": Exercise(
         right.momentum_step,
@@ -379,6 +449,8 @@ EXERCISES = {
             (ONE, SQUARE[1:], None, 0.1),
             (WIDE, right.scaled(-3, WIDE), right.scaled(2, WIDE), 0.2, 0.5),
         ],
+        [("old-velocity", _old_velocity)],
+        form={"new_layers": LAYERS, "new_velocity": GRADIENTS},
     ),
     "value_sigmoid": _rule(sigmoid, sigmoid_derivative),
     "value_relu": _rule(relu, relu_derivative),

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -23,12 +24,14 @@ from ..check.source import LONGEST, Crash, Function, Lines, loaded
 from ..check.verdict import Correction, Verdict
 from . import parts
 from .exercises import EXERCISES, FAR_LOGITS, MISTAKES, Arguments
-from .trial import Outcome, attempt, difference, numbers, shown
+from .trial import Outcome, attempt, difference, numbers, shown, with_equal_rows
 
 RIGHT, BORROWED, WAITING, WRONG, NOT_RUN = "right", "borrowed", "waiting", "wrong", "does not run"
 STUBS = {"return None", "return", "pass", "raise NotImplementedError"}
 UNCHANGED = 1e-9  # a number that is nudged and nudged back may be rounded
 NO_RETURN = "It returned None. Is `return None` still there, or is your own `return` missing?"
+EQUAL_ROWS = " A matrix has equal rows. Did you make one as [row] * n, which is one list n times?"
+OWN_IT = f"When you have rewritten a borrowed function, delete its note, “{parts.BORROWED}”."
 
 
 class Failure(NamedTuple):
@@ -63,7 +66,7 @@ class Marker:
     """
 
     def __init__(self, source: str, names: dict[str, Any], crashes: list[Crash]) -> None:
-        self.names, self.crashes = names, crashes
+        self.source, self.names, self.crashes = source, names, crashes
         self.marks: dict[str, str] = {}
         self.failures: dict[str, Failure] = {}
         self.waits_for: dict[str, list[str]] = {name: [] for name in EXERCISES}
@@ -104,6 +107,28 @@ class Marker:
                 found += [n for n in _names_in(self.names[each].__code__) if n not in found]
         return found[1:]
 
+    def missing_outside(self) -> list[str]:
+        """What is missing for the lines outside the functions, if one of those has failed."""
+        if not any(crash.progress for crash in self.crashes):
+            return []
+        lines = re.findall(r"^(?!def |class )\w.*", self.source, re.MULTILINE)
+        names = re.findall(r"\w+", " ".join(lines))
+        used = [*names, *(other for name in names for other in self.used_by(name))]
+        return self.missing(name for name in used if name in EXERCISES)
+
+    def with_errors(self, cards: list[Card]) -> list[Card]:
+        """A syntax error comes first, as it spoils a whole part. A stray line's error is last."""
+        missing = self.missing_outside()
+        advice = [("Needs", some(missing))] if missing else []
+        advice.append(("What to do", "If the line was only there to try something, delete it."))
+        first, last = [], []
+        for error, lines, progress in self.crashes[:3]:
+            if progress:
+                last.append(Card("A line outside the functions failed", error, lines + advice))
+            else:
+                first.append(Card("Python cannot read your code", error, lines))
+        return first + cards + last
+
     def verdict(self, functions: list[str]) -> Marks:
         """The report on these functions."""
         marks = {name: self.marks[name] for name in functions}
@@ -112,8 +137,8 @@ class Marker:
             with self._helped(name) as function:
                 named[name] = _mistakes(name, function, self.failures[name])
         findings = [Correction(m.name, m.what, [name]) for name in named for m in named[name]]
-        cards = [Card("Outside the functions", c.error, c.lines) for c in self.crashes[:3]]
-        cards += [self._overview(marks), *(self._card(name, named[name]) for name in named)]
+        cards = [self._overview(marks), *(self._card(name, named[name]) for name in named)]
+        cards = self.with_errors(cards)
         right = {name: mark == RIGHT for name, mark in marks.items()}
         counts = [*marks.values()]
         summary = f"{counts.count(RIGHT)} of {len(marks)} functions right"
@@ -163,8 +188,10 @@ class Marker:
         for name in (name for name in marks if marks[name] == WAITING):
             said[name] = f"waiting for {some(self.missing([name]))}"
         lessons = {k: v for k, v in parts.lessons().items() if v[0] in marks}
+        is_noted = any(parts.BORROWED in _source_of(self.names.get(name)) for name in marks)
+        words = OWN_IT if is_noted else ""
         if len(lessons) == 1:
-            return Card("Your functions", "", [*said.items()])
+            return Card("Your functions", words, [*said.items()])
         lines = []
         for lesson, names in lessons.items():
             rest = "; ".join(f"{name}: {said[name]}" for name in names if said[name] != RIGHT)
@@ -172,7 +199,7 @@ class Marker:
             lines.append(
                 (lesson, alike.pop() if alike in ({RIGHT}, {UNWRITTEN}, {NOT_RUN}) else rest)
             )
-        return Card("Your lessons", "", lines)
+        return Card("Your lessons", words, lines)
 
     def _card(self, name: str, mistakes: list[Mistake]) -> Card:
         arguments, (returned, _, printed), words, _ = self.failures[name]
@@ -186,14 +213,15 @@ class Marker:
             lines += returned.lines
         elif right:
             lines.append(("Yours", shorten(shown(returned), 4 * LONGEST, placeholder=" …")))
-            words += "" if mistakes else _factor(returned, expected)
+            if not mistakes:
+                words += EQUAL_ROWS if with_equal_rows(returned) else _factor(returned, expected)
         lines += [("Printed", line[:LONGEST]) for line in printed.splitlines()[:20]]
         lines[:0] = [("Mistake", f"{mistake.name}: {mistake.what}") for mistake in mistakes]
         return Card(f"{name} ({parts.lesson_of(name).lower()})", words, lines)
 
 
 def _first_failure(name: str, function: Function) -> Failure | None:
-    right, trials, _, judge, _ = EXERCISES[name]
+    right, trials, _, judge, _, form = EXERCISES[name]
     for arguments in trials:
         outcome = returned, after, _ = attempt(function, arguments)
         if isinstance(returned, Crash):
@@ -205,20 +233,23 @@ def _first_failure(name: str, function: Function) -> Failure | None:
                 words = f"Afterwards, {parameter} is {shown(now)}."
                 return Failure(arguments, outcome, words, "changed-argument")
         words = judge(returned, *after) if judge else ""
-        words = words or (difference(returned, right(*arguments)) if right else "")
+        words = words or (difference(returned, right(*arguments), form=form) if right else "")
         if _are_numbers(returned):
             again = shown(attempt(function, arguments).returned)
             if again != shown(returned):
                 words = f"Called again, it gave {again}."
                 return Failure(arguments, outcome, words, "not-repeatable")
         if words:
+            rows = with_equal_rows(returned)
+            if rows and rows[0] is rows[1]:
+                return Failure(arguments, outcome, words, "shared-rows")
             return Failure(arguments, outcome, words)
     return None
 
 
 def _mistakes(name: str, function: Function, failure: Failure) -> list[Mistake]:
     """The known mistakes that give the function's very numbers."""
-    _, trials, slips, _, as_gradients = EXERCISES[name]
+    _, trials, slips, _, as_gradients, _ = EXERCISES[name]
     if failure.mistake:
         return [MISTAKES[failure.mistake]]
     if name == "softmax" and failure.arguments in FAR_LOGITS:
@@ -242,9 +273,9 @@ def _mistakes(name: str, function: Function, failure: Failure) -> list[Mistake]:
 
 
 def _factor(returned: Any, expected: Any) -> str:
-    """A sentence, if a wrong answer is a multiple of the right one."""
+    """A sentence, if a wrong answer is a multiple of the right one. A class is no amount."""
     theirs, right = numbers(returned), numbers(expected)
-    if not _are_numbers(returned) or len(theirs) != len(right):
+    if isinstance(expected, int) or not _are_numbers(returned) or len(theirs) != len(right):
         return ""
     c = multiple(theirs, right)
     is_plain = len(right) > 1 or any(isclose(abs(c), n, rel_tol=CLOSE) for n in (0.5, 1, 2, 100))
@@ -269,7 +300,7 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def _source_of(function: Function) -> str:
+def _source_of(function: Any) -> str:
     try:
         return dedent(inspect.getsource(function))
     except (OSError, TypeError):  # a built-in function has none

@@ -15,7 +15,7 @@ from puremlp.tutor.cards import Card, as_html
 from puremlp.tutor.check.source import Crash, call, loaded
 from puremlp.tutor.course import parts
 from puremlp.tutor.course.exercises import EXERCISES
-from puremlp.tutor.course.marking import BORROWED, NOT_RUN, Marker, is_stub
+from puremlp.tutor.course.marking import BORROWED, NOT_RUN, OWN_IT, Marker, is_stub
 
 Texts = dict[str, str]
 
@@ -44,13 +44,12 @@ def check(texts: Texts) -> dict[str, Any]:
 def train(texts: Texts) -> dict[str, Any]:
     part = [*texts][-1]
     with _marker(texts) as marker:
-        cards = [Card("Outside the functions", c.error, c.lines) for c in marker.crashes[:3]]
         lacking = [(name, marker.marks[name]) for name in marker.missing(_goal(marker, part))]
         lacking += [
             (name, "missing") for name in TRAINING[part].values() if name not in marker.names
         ]
         if lacking:
-            cards.append(Card("Training needs these first", "", lacking))
+            cards = marker.with_errors([Card("Training needs these first", "", lacking)])
             rich = as_html("Your file cannot train yet.", cards, False)
             return {"rich": rich, "status": "Not yet.", "needs": _needs(marker, part)}
         scores = []
@@ -59,7 +58,7 @@ def train(texts: Texts) -> dict[str, Any]:
                 rich = as_html("Training failed.", [Card(name, score.error, score.lines)], False)
                 return {"rich": rich, "status": "Ended with an error."}
             scores.append(f"{task}: {score:.1%} right." if isinstance(score, float) else "")
-        return {"rich": as_html(" ".join(scores), cards + _borrowed(marker), True)}
+        return {"rich": as_html(" ".join(scores), marker.with_errors(_borrowed(marker)), True)}
 
 
 def lend(texts: Texts) -> dict[str, Any]:
@@ -109,9 +108,8 @@ def _goal(marker: Marker, part: str) -> list[str]:
 
 def _needs(marker: Marker, part: str) -> dict[str, str]:
     """What can be lent, with its lesson. A part with a syntax error must be mended instead."""
-    missing = [
-        name for name in marker.missing(_goal(marker, part)) if marker.marks[name] != NOT_RUN
-    ]
+    wanted = marker.missing([*_goal(marker, part), *marker.missing_outside()])
+    missing = [name for name in wanted if marker.marks[name] != NOT_RUN]
     return {name: at for name in missing if (at := parts.lesson_of(name)) != part}
 
 
@@ -121,7 +119,7 @@ def _borrowed(marker: Marker, but: str = "") -> list[Card]:
         for lesson, names in parts.lessons().items()
         if lesson != but and (borrowed := [n for n in names if marker.marks[n] == BORROWED])
     ]
-    words = "These are not your own yet. You can go back and write them at any time."
+    words = f"These are not your own yet. You can go back and write them at any time. {OWN_IT}"
     return [Card("Borrowed", words, lines)] if lines else []
 
 
