@@ -221,7 +221,7 @@ def hidden_paths() -> Picture:
     z, a = (29, MIDDLE), (120, MIDDLE)
     d.node(z, "z_i", BLUE)
     d.arrow(z, a, "g", BLUE)
-    _fan(d, a, "a_i", [f"z_{j}^next" for j in range(3)], [f"W_{j}i" for j in range(3)], 268, 391)
+    _fan(d, a, "a_i", ["z_0^next", "z_1^next"], ["W_0i", "W_1i"], 268, 391)
     d.brace(29, 114, 256, "g^′(z_i)", BLUE)
     d.brace(126, 262, 256, "W_ji^next", BLUE)
     d.brace(274, 391, 256, "δ_j^next", ORANGE)
@@ -269,7 +269,7 @@ def valley(alpha: float, beta: float) -> Picture:
     canvas = Canvas(f"{steps} steps down a valley, with α = {alpha}")
     keys = [line_key("plain descent", 0), line_key(f"momentum, β = {beta}", 1)]
     canvas.legend(keys)
-    axes = Axes(canvas, Scale(-10, 2, "θ₀"), Scale(-1.6, 1.6, "θ₁"), height=220, grid=False)
+    axes = Axes(canvas, Scale(-10, 10, "θ₀"), Scale(-1.6, 1.6, "θ₁"), height=220, grid=False)
     turn = [2 * math.pi * k / 200 for k in range(201)]
     for r in (1, 3, 5, 7, 9):
         ring = polyline(axes.place(r * math.cos(a), r * math.sin(a) / steep**0.5) for a in turn)
@@ -296,8 +296,8 @@ def _crossings(w: Vector, b: float, across: Span, up: Span) -> list[Point]:
     return [(x, y) for x, y in sides if across[0] <= x <= across[1] and up[0] <= y <= up[1]]
 
 
-def _column(x: float, units: int) -> list[Point]:
-    return [(x, MIDDLE + 85 * (i - (units - 1) / 2)) for i in range(units)]
+def _column(x: float, units: int, gap: float = 85) -> list[Point]:
+    return [(x, MIDDLE + gap * (i - (units - 1) / 2)) for i in range(units)]
 
 
 def _fan(
@@ -310,7 +310,8 @@ def _fan(
     end: float,
 ) -> None:
     """Paths that spread out from one node, and meet again at the loss."""
-    for place, label, weight in zip(_column(middle, len(through)), through, weights):
+    places = _column(middle, len(through), gap=170 / (len(through) - 1))
+    for place, label, weight in zip(places, through, weights):
         d.arrow(start, place, weight, BLUE)
         d.arrow(place, (end, start[1]), colour=ORANGE)
         d.node(place, label)

@@ -148,3 +148,16 @@ def test_work_on_the_earlier_exercises_can_be_downloaded(page):
 def test_a_browser_that_cannot_save_says_so(page):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
     expect(box_of(page, "Lesson 1")).to_contain_text("does not let the page save")
+
+
+def test_on_a_phone_long_lines_wrap_and_the_numbers_keep_step(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    editor = box_of(page, "Lesson 8").get_by_role("textbox").first
+    editor.fill(f"{STARTER['Lesson 8']}\n{'x' * 200}\n")
+    hidden_width, hidden_height, spare_height = editor.evaluate("""(area) => {
+        const hidden = [area.scrollWidth - area.clientWidth, area.scrollHeight - area.clientHeight];
+        const height = area.clientHeight;
+        area.style.height = 0;
+        return [...hidden, height - area.scrollHeight];
+    }""")
+    assert hidden_width == 0 and hidden_height < 3 and spare_height < 3

@@ -4,8 +4,9 @@ from itertools import product
 
 import pytest
 
-from docs.tooling import DOCS, fences, sliders
+from docs.tooling import DOCS, fences, figures, sliders
 from docs.tooling.runner import run
+from puremlp.plots.svg import Axes
 
 PAGES = [path for path in sorted(DOCS.glob("*.md")) if "sliders=" in path.read_text("utf-8")]
 
@@ -23,3 +24,16 @@ def test_a_figure_is_drawn_at_every_end_of_its_sliders(path, tmp_path):
                 assert "<svg" in result.rich and "nan" not in result.rich, (ends, result.error)
         elif block.language == "python" and not block.options:
             run(block.body, names, folder=tmp_path)
+
+
+@pytest.mark.parametrize("beta", [0.6, 0.9, 0.95])
+def test_the_valley_holds_the_whole_path_and_every_ring(beta, monkeypatch):
+    shares, place = [], Axes.place
+
+    def watched(axes, x, y):
+        shares.extend([axes.x.share(x), axes.y.share(y)])
+        return place(axes, x, y)
+
+    monkeypatch.setattr(Axes, "place", watched)
+    figures.valley(0.05, beta)
+    assert 0 < min(shares) < max(shares) < 1

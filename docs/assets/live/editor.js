@@ -1,4 +1,4 @@
-// A small editor for Python: a text area with line numbers and indentation.
+// A small editor for Python: a text area with line numbers and indentation. Long lines wrap.
 
 import { html } from "./dom.js";
 
@@ -11,7 +11,7 @@ export class Editor extends EventTarget {
 
   constructor(label) {
     super();
-    const plain = { spellcheck: false, autocapitalize: "off", autocorrect: "off", wrap: "off" };
+    const plain = { spellcheck: false, autocapitalize: "off", autocorrect: "off", rows: 1 };
     this.area = html("textarea", { "aria-label": label, "aria-description": HINT, ...plain });
     this.numbers = html("div", { class: "live-numbers", "aria-hidden": true });
     const hint = html("small", { "aria-hidden": true }, HINT);
@@ -32,9 +32,9 @@ export class Editor extends EventTarget {
   }
 
   #changed() {
-    const lines = this.text.split("\n");
-    this.area.rows = lines.length;
-    this.numbers.textContent = lines.map((_, n) => n + 1).join("\n");
+    // An unseen copy of each line wraps as the real one does. It places the number, and sets the height.
+    const copies = this.text.split("\n").map((line) => html("div", { "data-line": line }));
+    this.numbers.replaceChildren(...copies);
     this.dispatchEvent(new Event("change"));
   }
 
