@@ -57,16 +57,19 @@ def limit_in(results: list[Result], trial: Trial, parts: Parts) -> Mistake | Non
     return CLIPPED if any(clipped) else None
 
 
-def is_held_within_a_bound(pairs: Sequence[tuple[Matrix | None, Matrix]]) -> bool:
+def is_held_within_a_bound(
+    pairs: Sequence[tuple[Matrix | None, Matrix]], spared: bool = False
+) -> bool:
     """Whether, in each pair, the learner's gradient is the right one cut off at one ±bound.
 
     Some entry must pass under the bound unharmed, or else mere zeros would fit a tiny bound.
+    `spared` says that other trials have shown this already.
     """
     bound = max((abs(entry) for theirs, _ in pairs for entry in entries(theirs or [])), default=0)
     held = [(G, apply(lambda a: max(-bound, min(a, bound)), right)) for G, right in pairs]
     is_cut = any(differs(*pair) for pair in pairs)
-    spares = any(LOOSE < abs(entry) < bound for _, right in pairs for entry in entries(right))
-    return is_cut and spares and not any(differs(*pair) for pair in held)
+    spared = spared or any(LOOSE < abs(a) < bound for _, right in pairs for a in entries(right))
+    return is_cut and spared and bound > LOOSE and not any(differs(*pair) for pair in held)
 
 
 def counts_classes_in_the_batch(learner: Learner) -> bool:
@@ -119,7 +122,7 @@ def _numbers(learner: Learner, trial: Trial) -> list[Matrix | None]:
 def _is_clipped(theirs: Matrix, right: Matrix) -> bool:
     """Whether each entry is held within one bound, or the whole is shrunk to some length."""
     shrunk = 0 < multiple(entries(theirs), entries(right), LOOSE) < 1
-    return shrunk or is_held_within_a_bound([(theirs, right)])
+    return shrunk or is_held_within_a_bound([(theirs, right)], spared=True)
 
 
 def _capped(f: Activation, cap: float) -> list[Activation]:
