@@ -41,7 +41,8 @@ def on_nav(nav: Navigation, config: MkDocsConfig, files: Files) -> None:
         log.warning("cross-references: %s", fault)
 
 
-def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
     site.page = page.file.src_uri
     os.environ[lessons.SITE] = get_relative_url(".", page.url)  # so that outputs link to lessons
     search.rank(page)
+    return markdown.replace("{wheel}", runtime.WHEEL)

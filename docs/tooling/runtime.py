@@ -11,9 +11,12 @@ from hatchling.builders.wheel import WheelBuilder
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 
+from puremlp import __version__
+
 from . import DOCS, ROOT, npm
 
 FOLDER = "assets/live/runtime"
+WHEEL = f"puremlp-{__version__}-py3-none-any.whl"  # a page writes it as {wheel}
 PYODIDE = [
     "pyodide.mjs",
     "pyodide.asm.mjs",
