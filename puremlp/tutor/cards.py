@@ -50,7 +50,7 @@ def as_html(headline: str, cards: list[Card], ok: bool, link: Link | None = None
         width = max((len(label) for label, _ in rows), default=0)
         cells = "".join(
             '<div style="display:flex;flex-wrap:wrap;gap:0 1em;margin:.1em 0">'
-            f'<span style="opacity:.75;min-width:{width}ch">{_safe(label)}</span> '
+            f'<span style="opacity:.75;min-width:{width + 1}ch">{_safe(label)}</span> '
             f'<span style="flex:14em;white-space:pre-wrap;overflow-wrap:anywhere">{line}</span>'
             "</div> "
             for label, line in rows

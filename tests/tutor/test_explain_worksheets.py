@@ -8,7 +8,6 @@ import pytest
 from puremlp import PuremlpError, explain
 from puremlp.core.activations import ELEMENTWISE
 from puremlp.tutor.explain import worksheet
-from tests.browsing import chromium
 from tests.programs import require
 
 from .test_explain import printed_steps, random_case, results
@@ -115,10 +114,8 @@ def test_pages_from_latex(tmp_path):
         assert f"sheet.pdf ({pages} page".encode() in log and b"Overfull" not in log
 
 
-@pytest.mark.slow
-def test_pages_from_a_browser():
-    with chromium() as browser:
-        page = browser.new_page()
+def test_pages_from_a_browser(browser):
+    with browser.new_page() as page:
         for handout, pages in handouts():
             page.set_content(handout.html())
             printed = page.pdf(prefer_css_page_size=True)
