@@ -46,7 +46,7 @@ double(21)
     "docs/tests.md": "# Tests\n\n```test_listings\n```\n",
     # The browser's Python and its exercises play no part here, and take seconds to add.
     "puremlp/tutor/course.py": "parts = None\n",
-    "docs/tooling/runtime.py": "def files(config):\n    return []\n",
+    "docs/tooling/runtime.py": "WHEEL = ''\ndef files(config):\n    return []\n",
     "mkdocs.yml": "INHERIT: real.yml\nnav: [index.md, api.md, tests.md]\n",
 }
 
