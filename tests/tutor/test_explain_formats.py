@@ -93,7 +93,11 @@ def test_html_is_well_formed_and_keeps_a_label_as_text(explanations, labelled):
 
 
 def test_markdown_keeps_a_label_as_text(labelled):
-    source = markdown.markdown(labelled.markdown(), extensions=["tables", "pymdownx.arithmatex"])
+    source = markdown.markdown(
+        labelled.markdown(),
+        extensions=["tables", "pymdownx.arithmatex"],
+        extension_configs={"pymdownx.arithmatex": {"generic": True}},
+    )
     page = ElementTree.fromstring(f"<body>{source}</body>")
     assert AWKWARD in "".join(page.itertext())
     assert len(page.findall("table")) == 1

@@ -167,6 +167,9 @@ def conventions(function: Function, first: Form) -> Iterator[Convention]:
         for transposed, form, labels, container in product(either, forms, either, containers)
     ]
 
+    # Plain lists go first in every form: arrays could linger in a sum that the code never clears.
+    every.sort(key=lambda convention: convention != Convention(convention.form))
+
     def is_a_batch_of_one(convention: Convention) -> bool:
         return convention.form is SCALAR and convention.two_dimensional
 
