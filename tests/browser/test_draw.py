@@ -129,6 +129,8 @@ def test_a_failed_download_is_said_and_can_be_tried_again(page, problems, file, 
     expect(part(page, "failure")).to_be_visible()
     page.context.unroute(f"**/{file}")
     problems.clear()
+    place = part(page, "pad").bounding_box()
     press(page, "Try again")
     assert answer(page) == "2"
+    assert part(page, "pad").bounding_box() == place  # or a drawing would be bent as it is made
     expect(part(page, "failure")).to_be_hidden()
