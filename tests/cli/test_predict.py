@@ -51,10 +51,13 @@ FORMS = {
 @pytest.mark.parametrize("rows", [30, 1])
 def test_every_form_gives_the_same_predictions(predict, expected, form, rows):
     table = FORMS[form][: len(FORMS[form]) - 30 + rows]
-    header = ["prediction", "p(aster)", "p(lily)", "p(rose)"]
-    assert predict(table, "--probabilities")[0] == [header, *expected[:rows]]
-    commas = as_text(table, ";", ";\r\n").replace(".", ",")
-    assert predict(commas, "--probabilities")[0] == [header, *expected[:rows]]
+    for written in (table, as_text(table, ";", ";\r\n").replace(".", ",")):
+        header, *found = predict(written, "--probabilities")[0]
+        assert header == ["prediction", "p(aster)", "p(lily)", "p(rose)"]
+        for (label, *shares), (right, *wanted) in zip(found, expected[:rows], strict=True):
+            # A product for one row adds up in another order, which can change the last digit.
+            assert label == right
+            assert [*map(float, shares)] == pytest.approx([*map(float, wanted)], rel=1e-12)
 
 
 @pytest.mark.parametrize(
