@@ -349,7 +349,7 @@ class Model:
         Like the loss in `history_`, L leaves out the penalties. No unit is dropped.
         """
         records = known_records(self.encoder_, self.targets_, X, y)
-        if self.loss not in (None, self.settings_.loss):
+        if self.loss is not self._params_in_use[Settings._fields.index("loss")]:
             self._current_settings(records)  # a loss that was set since training takes effect
         network = self.network_
         total = [0.0] * len(flatten(network.layers))

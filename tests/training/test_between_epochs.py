@@ -152,3 +152,11 @@ def test_several_labels_are_learned_at_once(tmp_path):
     assert load(tmp_path / "m.json").predict(bits) == sum_and_carry
     with pytest.raises(PuremlpError, match="use a sigmoid"):
         Classifier(output="softmax").fit(bits, sum_and_carry)
+
+
+def test_gradients_follow_a_loss_that_is_set_back_to_none():
+    rows, labels = datasets.xor()
+    changed = Classifier([2], epochs=0, loss="squared_error").fit(rows, labels)
+    usual = Classifier([2], epochs=0).fit(rows, labels).gradients(rows, labels)
+    assert changed.gradients(rows, labels) != usual
+    assert changed.set_params(loss=None).gradients(rows, labels) == usual
