@@ -184,7 +184,7 @@ def require_replaceable(path: FilePath, kind: str, inputs: Any = ()) -> None:
     if kind in OPENINGS:
         start = f"^{OPENINGS[kind]}".encode()
         require_same_kind(path, "an earlier explanation, so it may hold other work", start)
-    elif Path(path).is_file():
+    elif Path(path).is_file() and Path(path).stat().st_size:
         raise PuremlpError(
             f"Cannot write {path}: a JSON file is never replaced, since you may have edited it. "
             "Choose another name, or delete the file first."
