@@ -36,7 +36,7 @@ def brightest_pixel(rows: Sequence[Sequence[Any]]) -> float | None:
 
 def scaled_pixels(images: Iterable[Sequence[float]], brightest: float) -> Iterator[Vector]:
     """Each image, divided by `brightest`. Equal pixels share one float, to save memory."""
-    scaled = float if brightest == 1 else lru_cache(1024)(lambda pixel: pixel / brightest)
+    scaled = lru_cache(1024)(lambda pixel: pixel / brightest)
     return (list(map(scaled, image)) for image in images)
 
 

@@ -14,7 +14,7 @@ from ..core.network import Network
 from ..core.shapes import Matrix, Vector
 from ..data.cells import read_cell
 from ..models import Classifier, Model
-from ..training.encoding import Categories, Encoder, Numbers
+from ..training.encoding import Encoder, Numbers
 from ..training.inputs import as_labels, as_python, column_names
 from ..training.records import forward_in_chunks
 
@@ -55,7 +55,7 @@ class ModelView:
         for j, column in enumerate(self.encoder.columns):
             if isinstance(column, Numbers):
                 self.features.append(Feature(names[j] if names else f"x{j + 1}", j, i, column))
-            i += len(column.values) if isinstance(column, Categories) else 1
+            i += column.width
 
     def inputs_to(self, layer: int) -> Matrix:
         """For each record, what this layer receives."""
